@@ -1,0 +1,3 @@
+from patentriage.cli.main import main
+
+main()

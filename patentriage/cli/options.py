@@ -1,0 +1,31 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from patentriage.settings import SETTINGS, one_of
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def setting(name: str, metavar: str | None = None) -> Callable[[Command], Command]:
+    """The flag of a setting. Left out, it falls back on the variable, the file and the default."""
+    entry = SETTINGS[name]
+    return click.option(
+        f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}",
+        type=entry.type,
+        metavar=metavar,
+        callback=lambda ctx, param, value: entry.lookup()[0] if value is None else value,
+        help=entry.help + ("" if entry.default is None else f"  [default: {entry.default}]"),
+    )
+
+
+table_or_json = click.option(
+    "--format",
+    "output_format",
+    type=one_of("table", "json"),
+    default="table",
+    help="Output format.",
+)

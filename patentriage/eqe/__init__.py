@@ -1,0 +1,1 @@
+"""The European Qualifying Examination as a benchmark for language models."""

@@ -1,0 +1,1 @@
+"""Similar records: the embedder, the index and the casebook."""

@@ -1,0 +1,1 @@
+"""Files and standard input, turned into ideas and table rows."""

@@ -1,0 +1,1 @@
+"""Language models: providers, consent, reply cache, cost and audit log."""

@@ -1,0 +1,1 @@
+"""Running ONNX text models, and getting them onto this machine."""

@@ -1,0 +1,1 @@
+"""Measures shared by training, evaluation and the exam benchmark."""

@@ -1,0 +1,1 @@
+"""Classification, routing and verification, and the pipeline that joins them."""
