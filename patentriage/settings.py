@@ -76,6 +76,12 @@ SETTINGS = {
             "Confidence from which an idea is routed as confident, in place of the model's own.",
         ),
         Setting("device", one_of("auto", "cpu", "cuda"), "auto", "Where the local models run."),
+        Setting("llm", click.STRING, "anthropic/claude-opus-5-5", "Language model."),
+        Setting("base_url", click.STRING, None, "Its server, if not the provider's own."),
+        Setting("max_cost", Between(0), None, "Most that one run may spend, in US$."),
+        Setting("concurrency", click.IntRange(1, 256), None, "Calls at once: 20, fewer if local."),
+        Setting("timeout", Between(0.1, 86400), 600, "Longest wait for a reply, in seconds."),
+        Setting("retries", click.IntRange(0, 20), 4, "Further tries if a server is busy or down."),
     ]
 }
 
