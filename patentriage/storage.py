@@ -40,7 +40,7 @@ def write_text(path: Path, text: str) -> None:
 
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
-    """Give a draft folder that becomes `path`, which must be absent or empty, on success."""
+    """Give a draft folder that becomes `path`, by then absent or empty, on success."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = Path(tempfile.mkdtemp(dir=path.parent, prefix=f".{path.name[:40]}."))
     try:
@@ -50,6 +50,12 @@ def atomic_folder(path: Path) -> Iterator[Path]:
         draft.rename(path)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def require_vacant(path: Path) -> None:
+    """Refuse, before any work is done, to write a folder over the user's files."""
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise UserError(f"{path} already exists. Name a new or empty folder.")
 
 
 def write_document(path: Path, content: Mapping[str, Any], version: int) -> None:

@@ -29,3 +29,11 @@ table_or_json = click.option(
     default="table",
     help="Output format.",
 )
+
+idea_files = click.argument(
+    "files",
+    nargs=-1,
+    required=True,
+    metavar="FILE|DIR|-...",
+    type=click.Path(exists=True, readable=False, allow_dash=True),
+)

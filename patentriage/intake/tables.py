@@ -4,7 +4,8 @@ import csv
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, islice, repeat, tee
 
 from patentriage.errors import UserError
 
@@ -35,24 +36,35 @@ def read_rows(lines: Iterable[str], name: str, required: Collection[str]) -> Ite
     lines = iter(lines)
     for above, header in enumerate(islice(lines, HEADER_WITHIN_LINES)):
         if is_header(header, required):
-            return _rows(header, lines, name, above)
+            return _rows(header, lines, name, required, above)
     raise UserError(f"{name} has no header row with the columns: {', '.join(required)}.")
 
 
-def _rows(header: str, body: Iterator[str], name: str, above: int) -> Iterator[Row]:
+def _rows(
+    header: str, body: Iterator[str], name: str, required: Collection[str], above: int
+) -> Iterator[Row]:
     # The header holds no prose, so its commonest separator is the table's.
     separator = max(SEPARATORS, key=re.sub(r'"[^"]*"', "", header).count)
-    reader = csv.reader(chain([header], body), delimiter=separator, skipinitialspace=True)
-    columns = [column_key(heading) for heading in next(reader)]
-    if repeated := {key for key in columns if key and columns.count(key) > 1}:
-        raise UserError(f"{name} has more than one column named {', '.join(sorted(repeated))}.")
-    named = max(position for position, key in enumerate(columns, 1) if key)
-    line = above + reader.line_num + 1
+    parse = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    columns = [column_key(heading) for heading in next(parse([header]))]
+    if repeated := [key for key in required if columns.count(key) > 1]:
+        raise UserError(f"{name} has more than one column named {repeated[0]}.")
+
+    body, copy = tee(body)
+    reader, done = parse(body), 0
     for raw in reader:
+        first, source = above + done + 2, list(islice(copy, reader.line_num - done))
+        done = reader.line_num
         cells = [cell.strip() for cell in raw]
-        if any(cells) and [column_key(cell[:100]) for cell in cells] != columns:
-            fault = None
-            if any(cells[named:]):
-                fault = f'more cells than the header has: put text with "{separator}" in quotes'
-            yield Row(line, dict(zip(columns, chain(cells, [""] * named), strict=False)), fault)
-        line = above + reader.line_num + 1
+        if not any(cells) or source[0] == header:  # joined exports repeat their header
+            continue
+        fault = None
+        if any(cells[len(columns) :]):
+            fault = f'The row has more cells than the header: quote text that holds "{separator}".'
+        if len(source) > 1:
+            try:
+                next(parse(source, strict=True))
+            except csv.Error:
+                last = first + len(source) - 1
+                fault = f"A quotation mark is never closed, so lines {first}-{last} run together."
+        yield Row(first, dict(zip(columns, chain(cells, repeat("")), strict=False)), fault)

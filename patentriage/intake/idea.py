@@ -1,0 +1,58 @@
+"""An idea, and whether its text can be scored."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from patentriage.intake.language import foreign_language
+
+MIN_WORDS = 8
+MAX_TITLE_CHARACTERS = 1_000  # leaves the abstract room in the model's window
+MAX_CHARACTERS = 5_000_000
+
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+
+
+@dataclass(frozen=True)
+class Idea:
+    id: str
+    title: str = ""
+    abstract: str = ""
+    columns: Mapping[str, str] = field(default_factory=dict)  # the table row, if it came from one
+    fault: str | None = None  # why it could not be read
+
+
+def tidy(text: str) -> str:
+    """The same words give the same text, however they were wrapped, spaced or pasted."""
+    visible = _CONTROL.sub(" ", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", " ".join(visible.split()))
+
+
+def why_unsearchable(idea: Idea) -> str | None:
+    """An index takes any text: search results are often a title and a line."""
+    if idea.fault:
+        return idea.fault
+    if len(idea.title) > MAX_TITLE_CHARACTERS:
+        return f"The title is over {MAX_TITLE_CHARACTERS:,} characters. Are the columns swapped?"
+    if len(idea.abstract) > MAX_CHARACTERS:
+        return f"The text is over the limit of {MAX_CHARACTERS:,} characters."
+    return None if idea.title or idea.abstract else "The title and abstract are empty."
+
+
+def why_unscorable(idea: Idea) -> str | None:
+    """A model gives a number for any text, so text that it cannot judge must stop here."""
+    if fault := why_unsearchable(idea):
+        return fault
+    if not idea.abstract:
+        return "The abstract is empty."
+    opening = idea.abstract[:2000]
+    words = [word for word in opening.split() if any(map(str.isalnum, word))]
+    # A few words are too short whatever their language, but Chinese has no spaces to count.
+    few = len(words) < MIN_WORDS
+    if not (few and opening.isascii()) and (language := foreign_language(opening)):
+        return (
+            f'The text does not read as English (it looks like "{language}"), so it has no score.'
+        )
+    return f"The abstract is too short to score: it needs {MIN_WORDS} words." if few else None

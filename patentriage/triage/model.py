@@ -1,0 +1,91 @@
+"""A model folder: its manifest, and the starter that is completed from the hub on first use."""
+
+import shutil
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from patentriage import home, storage
+from patentriage.errors import UserError
+from patentriage.runtime import hub
+from patentriage.runtime.built_in import BuiltIn, digest
+from patentriage.runtime.encoder import TOKENIZER
+from patentriage.triage.routing import Band, band_of
+from patentriage.triage.targets import TARGETS, Target
+
+FORMAT_VERSION = 1
+WEIGHTS = "weights.bin"
+DELIMITERS = ("[TITLE]", "[ABSTRACT]")
+SHIPPED_STARTER = home.SHIPPED / "starter"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    name: str
+    target: str
+    classes: list[str]
+    delimiters: list[str]
+    pooling: str
+    max_tokens: int
+    temperature: float
+    threshold: float | None
+    training: dict[str, Any]
+    held_out: dict[str, Any]
+    hub_weights: dict[str, Any] | None = None  # where the encoder's weights came from, unchanged
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        path = folder / home.MANIFEST
+        try:
+            manifest = cls(**storage.read_document(path, FORMAT_VERSION))
+            if manifest.temperature > 0 and manifest.target in TARGETS:
+                return manifest
+        except TypeError:
+            pass
+        raise UserError(f"{path} is damaged, or does not describe a model.")
+
+    def write(self, folder: Path) -> None:
+        storage.write_document(folder / home.MANIFEST, asdict(self), FORMAT_VERSION)
+
+    @property
+    def goal(self) -> Target:
+        return TARGETS[self.target]
+
+    @property
+    def summary(self) -> str:
+        """One line: what the model measures, and how well."""
+        line = f"Model {self.name} measures {self.goal.measures}"
+        if auroc := self.held_out.get("auroc"):
+            line += f" (held-out AUROC {auroc:.2f}; 0.50 is chance)"
+        advice = "; `patentriage setup` builds the §103 model"
+        return line + (advice if self.target == "not_granted" else "") + "."
+
+    def held_out_counts(self, threshold: float | None) -> dict[Band, tuple[float, float]]:
+        """How many held-out favourable and adverse applications scored in each band."""
+        counts = dict.fromkeys(Band, (0.0, 0.0))
+        for start, (favourable, adverse) in self.held_out["histogram"].items():
+            band = band_of(float(start) + 0.005, threshold)  # bins are 0.01 wide
+            counts[band] = (counts[band][0] + favourable, counts[band][1] + adverse)
+        return counts
+
+
+def _complete_starter(folder: Path) -> None:
+    source = Manifest.read(SHIPPED_STARTER).hub_weights or {}
+    repo, revision = source["repo"], source["revision"]
+    for file in SHIPPED_STARTER.iterdir():
+        shutil.copyfile(file, folder / file.name)
+    shutil.copyfile(hub.download(repo, revision, TOKENIZER), folder / TOKENIZER)
+    checkpoint = hub.download(repo, revision, "model.safetensors")
+    hub.copy_tensors(checkpoint, source["tensors"].items(), folder / WEIGHTS)
+    if digest(folder / WEIGHTS) != source["sha256"]:
+        raise hub.damaged_download(checkpoint)
+
+
+def starter() -> BuiltIn:
+    description = "the starter model (ModernBERT-base, up to 600 MB to download)"
+    edition = digest(SHIPPED_STARTER / home.MANIFEST)
+    return BuiltIn("starter", edition, description, _complete_starter)
+
+
+def find_model(name: str) -> Path:
+    return starter().ready() if name == "starter" else home.locate("models", name, "starter")

@@ -1,0 +1,84 @@
+"""What screening found for one idea. Every output format is drawn from this."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from patentriage.evidence.record import Match
+from patentriage.intake.idea import Idea
+from patentriage.triage.model import Manifest
+from patentriage.triage.routing import Band, Route, band_of, confidence_of, is_adverse
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What all the results of a run rest on."""
+
+    model: Manifest
+    threshold: float | None
+    provider: str
+    index: str | None  # None when no evidence was sought
+    index_kind: str = ""
+    index_records: int = 0
+    index_private: bool = True
+
+
+@dataclass(frozen=True)
+class Result:
+    idea: Idea  # its abstract is the text that was scored
+    basis: Basis
+    risk: float | None = None
+    evidence: list[Match] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    cut: bool = False  # the abstract went on beyond the model's window
+    error: str | None = None
+
+    @property
+    def label(self) -> str | None:
+        if self.risk is None:
+            return None
+        goal = self.basis.model.goal
+        return goal.adverse if is_adverse(self.risk) else goal.favourable
+
+    @property
+    def confidence(self) -> float | None:
+        return None if self.risk is None else float(confidence_of(self.risk))
+
+    @property
+    def band(self) -> Band | None:
+        return None if self.risk is None else band_of(self.risk, self.basis.threshold)
+
+    @property
+    def route(self) -> Route | None:
+        if self.risk is None:
+            return None
+        return Route.UNCERTAIN if self.band is Band.UNCLEAR else Route.CONFIDENT
+
+    @property
+    def decision(self) -> str | None:
+        return self.label if self.route is Route.CONFIDENT else None
+
+    def to_json(self) -> dict[str, Any]:
+        model = self.basis.model
+        return {
+            "id": self.idea.id,
+            "title": self.idea.title,
+            "abstract": self.idea.abstract,
+            "risk": self.risk,
+            "label": self.label,
+            "confidence": self.confidence,
+            "band": self.band,
+            "route": self.route,
+            "decision": self.decision,
+            "evidence": [match.to_json() for match in self.evidence],
+            "verification": None,
+            "model": {
+                "name": model.name,
+                "target": model.target,
+                "threshold": self.basis.threshold,
+                "provider": self.basis.provider,
+                "summary": model.summary,
+            },
+            "truncated": self.cut,
+            "notes": self.notes,
+            "error": self.error,
+        }
