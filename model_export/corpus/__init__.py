@@ -1,0 +1,1 @@
+"""Labelled applications: from the public data sets, or from a firm's own table."""

@@ -1,0 +1,42 @@
+"""Which rows a model was trained or calibrated on, so that it is never tested on them.
+
+The model's folder keeps short hashes, from which no text can be read back.
+"""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from model_export.corpus.table import text_key
+from patentriage import storage
+
+FORMAT_VERSION = 1
+SEEN = "seen.json"
+DIGITS = 12
+
+
+def write_seen(folder: Path, rows: pd.DataFrame) -> None:
+    content = {kind: " ".join(sorted(set(keys))) for kind, keys in _keys(rows).items()}
+    storage.write_document(folder / SEEN, content, FORMAT_VERSION)
+
+
+def seen_by(folder: Path, rows: pd.DataFrame) -> pd.DataFrame | None:
+    """For each row of a corpus, whether the model met its `text`, and whether its `family`.
+
+    None if the folder does not say. Families are known by name, so two tables that number
+    theirs independently will seem to overlap.
+    """
+    if not (folder / SEEN).exists():
+        return None
+    stored = storage.read_document(folder / SEEN, FORMAT_VERSION)
+    keys = pd.DataFrame(_keys(rows), index=rows.index)
+    return keys.isin({kind: stored.get(kind, "").split() for kind in keys})
+
+
+def _keys(rows: pd.DataFrame) -> dict[str, Iterable[str]]:
+    return {
+        "text": [text_key(abstract)[:DIGITS] for abstract in rows["abstract"]],
+        "family": [hashlib.sha256(name.encode()).hexdigest()[:DIGITS] for name in rows["family"]],
+    }

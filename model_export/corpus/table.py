@@ -1,0 +1,144 @@
+"""The one reader of a CORPUS table: ideas with outcomes, in any format that `screen` reads."""
+
+import hashlib
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from patentriage.errors import UserError
+from patentriage.evidence.record import ADVERSE, FAVOURABLE, read_status
+from patentriage.intake.formats import read_file
+from patentriage.intake.idea import Idea, why_unsearchable
+from patentriage.triage.targets import TARGETS, Target
+
+OPTIONAL = (
+    "filing_date",
+    "family",
+    "main_cpc",
+    "art_unit",
+    "split",
+    "source",
+    "text_kind",
+    "oa_text",
+)
+COLUMNS = ("id", "title", "abstract", "status", *OPTIONAL)
+STATUSES = ("GRANTED", "NO_103", "REJECTED_103", "NOT_GRANTED")
+SPLITS = ("train", "validation", "test")
+SPLIT_SYNONYMS = {"training": "train", "val": "validation", "valid": "validation"}
+SPLIT_SYNONYMS |= {"dev": "validation", "testing": "test"}
+DATE_FORMATS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`rows` has every one of COLUMNS as text, "" where unknown, and the boolean `adverse`.
+
+    Dates are YYYY-MM-DD. Every row has a family, which rows with the same abstract share.
+    """
+
+    rows: pd.DataFrame
+    target: Target
+    dropped: dict[str, int] = field(default_factory=dict)  # rows left out, by reason
+
+    def ideas(self) -> list[Idea]:
+        return [Idea(*row) for row in self.rows[["id", "title", "abstract"]].to_numpy()]
+
+    def keep(self, wanted: pd.Series, reason: str | None = None) -> "Corpus":
+        """Only the wanted rows. With a reason, the others are counted as dropped."""
+        lost = {reason: int((~wanted).sum())} if reason and not wanted.all() else {}
+        return Corpus(self.rows[wanted].reset_index(drop=True), self.target, self.dropped | lost)
+
+    def split(self, name: str) -> "Corpus":
+        return self.keep(self.rows["split"] == name)
+
+    @property
+    def has_split(self) -> bool:
+        return bool((self.rows["split"] != "").any())
+
+
+def text_key(abstract: str) -> str:
+    """Relatives share an abstract up to case, spacing and punctuation, but seldom a title."""
+    return hashlib.sha256(re.sub(r"[\W_]+", "", abstract.lower()).encode()).hexdigest()[:16]
+
+
+def read_corpus(path: Path) -> Corpus:
+    """The rows that have a text and a decided outcome. Their statuses settle the target."""
+    kept: list[list[str]] = []
+    dropped: Counter[str] = Counter()
+    with path.open("rb") as file:
+        for idea in read_file(path.name, file):
+            cells = idea.columns
+            status = read_status(cells.get("status") or cells.get("outcome", ""))
+            if idea.fault:  # a broken row may have swallowed others
+                raise UserError(f"{idea.id}: {idea.fault}")
+            if why_unsearchable(idea) or not idea.abstract:
+                dropped["no usable text"] += 1
+            elif status not in STATUSES:
+                dropped[f"status {status[:30]}" if status else "no status"] += 1
+            else:
+                optional = (cells.get(column, "") for column in OPTIONAL)
+                kept.append([idea.id, idea.title, idea.abstract, status, *optional])
+    if not kept:
+        raise UserError(
+            f"{path} has no row with a title, an abstract and a status of {', '.join(STATUSES)}."
+        )
+    rows = pd.DataFrame(kept, columns=COLUMNS)
+    rows = rows.assign(
+        adverse=rows["status"].isin(ADVERSE),
+        filing_date=_iso_dates(rows["filing_date"]),
+        family=families(rows["family"], rows["abstract"].map(text_key)),
+        split=_splits(rows["split"]),
+    )
+    return Corpus(rows, _target(set(rows["status"])), dict(dropped))
+
+
+def families(stated: pd.Series, text_keys: pd.Series) -> pd.Series:
+    """Joins stated families through the texts that they share. Each is named by its first row."""
+    names = stated.where(stated != "", text_keys)
+    nodes, _ = pd.factorize(pd.concat([names, text_keys]))
+    ends = nodes.reshape(2, -1)
+    graph = coo_array((np.ones(len(names), bool), tuple(ends)), shape=(nodes.max() + 1,) * 2)
+    return names.groupby(connected_components(graph, directed=False)[1][ends[0]]).transform("first")
+
+
+def _target(statuses: set[str]) -> Target:
+    if "NO_103" in statuses:
+        if others := statuses - {"NO_103", "REJECTED_103"}:
+            raise UserError(f"The status NO_103 goes with REJECTED_103, not with {min(others)}.")
+        return TARGETS["any_103"]
+    # Beside GRANTED, REJECTED_103 is one way of not being granted.
+    specific = statuses - set(FAVOURABLE) == {"REJECTED_103"}
+    return TARGETS["rejected_103" if specific else "not_granted"]
+
+
+def _splits(cells: pd.Series) -> pd.Series:
+    names = cells.str.lower().replace(SPLIT_SYNONYMS)
+    if (names != "").any() and (unknown := set(names) - set(SPLITS)):
+        raise UserError(f'A split is one of {", ".join(SPLITS)}, not "{min(unknown)}".')
+    return names
+
+
+def _iso_dates(cells: pd.Series) -> pd.Series:
+    """Whether the day or the month comes first is settled for the whole column, never guessed."""
+    parts = cells.str.extract(r"^(\d\d?)[./-](\d\d?)[./-](\d\d(?:\d\d)?)\b").dropna()
+    plain = cells.drop(parts.index)
+    dates = pd.to_datetime(plain, format="mixed", errors="coerce", utc=True).dt.tz_localize(None)
+    if (unread := plain[dates.isna() & (plain != "")]).size:
+        raise UserError(f'The filing date "{unread.iloc[0]}" is not a date. Write YYYY-MM-DD.')
+    if len(parts):
+        numbers = parts[0] + " " + parts[1] + " " + parts[2]
+        readings = [pd.to_datetime(numbers, format=form, errors="coerce") for form in DATE_FORMATS]
+        readings = [reading for reading in readings if reading.notna().all()]
+        if not readings or not readings[0].equals(readings[-1]):
+            raise UserError(
+                f'Filing dates such as "{cells[parts.index[0]]}" do not show whether the day or '
+                "the month comes first. Write YYYY-MM-DD."
+            )
+        dates = pd.concat([dates, readings[0]]).sort_index()
+    return dates.dt.strftime("%Y-%m-%d").fillna("")
