@@ -18,7 +18,7 @@ FORMAT_VERSION = 1
 @dataclass(frozen=True)
 class Setting:
     name: str
-    type: click.ParamType
+    type: "click.ParamType[Any]"
     default: Any
     help: str
 
@@ -51,7 +51,7 @@ class Between(click.FloatRange):
         return number
 
 
-def one_of(*names: str) -> click.ParamType:
+def one_of(*names: str) -> "click.Choice[str]":
     return click.Choice(names, case_sensitive=False)
 
 

@@ -18,8 +18,8 @@ def _build(folder: Path) -> None:
     records = []
     for line in CASES.read_text("utf-8").splitlines():
         case = json.loads(line)
-        core = [case.pop(key) for key in ("id", "title", "abstract", "status")]
-        records.append(Record(*core, details=case))
+        core = {key: case.pop(key) for key in ("id", "title", "abstract", "status")}
+        records.append(Record(**core, details=case))
     with creating(folder, private=False, kind="precedents") as writer:
         writer.add(records, Embedder(Compute("cpu", bulk=True)))
 

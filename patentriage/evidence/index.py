@@ -13,7 +13,7 @@ from patentriage.evidence.record import ADVERSE, FAVOURABLE, Match, Record
 from patentriage.evidence.store import COLUMNS, Snapshot, to_record
 from patentriage.runtime.encoder import Floats
 
-WEAK_BELOW = 0.45  # measured: see docs/evidence.md
+WEAK_BELOW = 0.5  # measured: see docs/evidence.md
 
 
 class Index:

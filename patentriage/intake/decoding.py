@@ -1,7 +1,10 @@
 """Bytes to text, as editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252."""
 
 import io
+import logging
 from typing import BinaryIO, TextIO
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # binary input gets a message of our own
 
 
 def encoding_of(data: bytes) -> str:

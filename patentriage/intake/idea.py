@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import click
+
 from patentriage.intake.language import foreign_language
 
 MIN_WORDS = 8
@@ -26,7 +28,7 @@ class Idea:
 
 def tidy(text: str) -> str:
     """The same words give the same text, however they were wrapped, spaced or pasted."""
-    visible = _CONTROL.sub(" ", _INVISIBLE.sub("", text))
+    visible = _CONTROL.sub(" ", _INVISIBLE.sub("", click.unstyle(text)))
     return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 

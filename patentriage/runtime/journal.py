@@ -20,6 +20,8 @@ class Journal:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         database.execute("CREATE TABLE IF NOT EXISTS outputs (key BLOB PRIMARY KEY, vector BLOB)")
+        if database.execute("SELECT 1 FROM outputs").fetchone():
+            notice("Resuming: what was done before the interruption is not done again.")
 
     def through(
         self,
@@ -48,8 +50,6 @@ def resumable(destination: Path) -> Iterator[Journal]:
     """The journal of the job that writes `destination`. Only success removes it."""
     job = hashlib.sha256(bytes(destination.resolve())).hexdigest()[:16]
     path = home.confidential("unfinished") / f"{job}.v{FORMAT_VERSION}.sqlite"
-    if path.exists():
-        notice("Resuming: what was scored before the interruption is not scored again.")
     path.touch(0o600)
     try:
         with closing(sqlite3.connect(path, timeout=60, check_same_thread=False)) as database:

@@ -1,8 +1,10 @@
 """Opens an ONNX graph on the device that was asked for, and says which one it got."""
 
-import contextlib
 import os
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
 
 import onnxruntime
@@ -15,6 +17,7 @@ CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 INSTALL_CUDA = (
     'pip uninstall -y onnxruntime onnxruntime-gpu && pip install "onnxruntime-gpu[cuda,cudnn]"'
 )
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def cores() -> int:
@@ -34,9 +37,7 @@ def open_session(graph: Path, device: str, threads: int) -> onnxruntime.Inferenc
     options.enable_mem_pattern = False  # it would keep a plan for every length of text
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
-        with contextlib.redirect_stdout(sys.stderr):  # it prints complaints among our results
-            if len(providers) > 1:
-                onnxruntime.preload_dlls()
+        with _loading_cuda() if len(providers) > 1 else nullcontext():
             session = onnxruntime.InferenceSession(str(graph), options, providers)
     except Exception as error:  # its errors share no narrower base class
         raise damaged(graph.parent, error) from error
@@ -48,6 +49,14 @@ def open_session(graph: Path, device: str, threads: int) -> onnxruntime.Inferenc
             f"its driver, run: {INSTALL_CUDA}"
         )
     return session
+
+
+@contextmanager
+def _loading_cuda() -> Iterator[None]:
+    """Keeps the loader's complaints out of our results. All threads share one stdout."""
+    with _ONE_AT_A_TIME, redirect_stdout(sys.stderr):
+        onnxruntime.preload_dlls()
+        yield
 
 
 def damaged(folder: Path, error: Exception) -> UserError:

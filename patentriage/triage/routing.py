@@ -25,11 +25,15 @@ def risk_of(logit: ArrayLike, temperature: float) -> NDArray[np.float64]:
 
     It is rounded here, so that the route always follows from the figure that users see.
     """
-    return np.round(0.5 + 0.5 * np.tanh(np.asarray(logit, float) / temperature / 2), DECIMALS)
+    return _rounded(0.5 + 0.5 * np.tanh(np.asarray(logit, float) / temperature / 2))
 
 
 def confidence_of(risk: ArrayLike) -> NDArray[np.float64]:
-    return np.round(0.5 + np.abs(np.asarray(risk, float) - 0.5), DECIMALS)
+    return _rounded(0.5 + np.abs(np.asarray(risk, float) - 0.5))
+
+
+def _rounded(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    return values.round(DECIMALS)
 
 
 def is_adverse(risk: ArrayLike) -> NDArray[np.bool_]:
