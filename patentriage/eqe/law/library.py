@@ -1,0 +1,91 @@
+"""The imported editions, and which of them speaks for a given day."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from patentriage import home, storage
+from patentriage.eqe.law.model import Edition, Instrument, Place, Provision
+from patentriage.eqe.law.outline import outline
+from patentriage.errors import UserError
+
+FORMAT_VERSION = 1
+NOT_IMPORTED = (
+    "No law is imported. Give the official PDFs or CSV files to: patentriage eqe law import"
+)
+
+
+def folder() -> Path:
+    return home.folder("eqe", "law")
+
+
+def save(edition: Edition) -> bool:
+    """Whether it is new. Its name comes from its text, so importing it again replaces it."""
+    digest = hashlib.sha256(repr(edition.provisions).encode()).hexdigest()[:12]
+    path = folder() / f"{edition.instrument.name.lower()}-{digest}.json"
+    new = not path.exists()
+    storage.write_document(path, edition.to_dict(), FORMAT_VERSION)
+    return new
+
+
+def load(required: bool = True) -> "Law":
+    editions = []
+    for path in sorted(folder().glob("*.json")):
+        try:
+            editions.append(Edition.from_dict(storage.read_document(path, FORMAT_VERSION)))
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            raise UserError(f"{path} is damaged. Delete it, and import its text again.") from error
+    if required and not editions:
+        raise UserError(NOT_IMPORTED)
+    return Law(editions)
+
+
+class Law:
+    """`day` is an ISO date, or None for the newest law."""
+
+    def __init__(self, editions: Iterable[Edition]) -> None:
+        self.editions = sorted(editions, key=lambda edition: edition.date or "")
+        self._by_instrument: dict[Instrument, list[Edition]] = defaultdict(list)
+        for edition in self.editions:
+            self._by_instrument[edition.instrument].append(edition)
+
+    def of(self, instrument: Instrument, day: str | None = None) -> list[Edition]:
+        """Best first: the last edition by that day, later ones, older ones, undated ones."""
+        dated = [edition for edition in self._by_instrument[instrument] if edition.date]
+        undated = [edition for edition in self._by_instrument[instrument] if not edition.date]
+        by_then = [edition for edition in reversed(dated) if not day or str(edition.date) <= day]
+        return by_then[:1] + dated[len(by_then) :] + by_then[1:] + undated
+
+    def versions(self, place: Place, day: str | None = None) -> list[tuple[Edition, Provision]]:
+        editions = self.of(place.instrument, day)
+        return [(e, e.provisions[place.number]) for e in editions if place.number in e.provisions]
+
+    def amendments(self, place: Place) -> list[str]:
+        return sorted({day for _, provision in self.versions(place) for day in provision.amended})
+
+    def misfit(self, place: Place, edition: Edition, day: str | None) -> str | None:
+        """Why the edition's wording may not be that of the day."""
+        if day is None:
+            return None
+        if edition.date is None:
+            return f"This edition is undated, and may not be the law of {day}."
+        first, last = sorted([day, edition.date])
+        if between := [amended for amended in self.amendments(place) if first < amended <= last]:
+            return f"Amended on {between[0]}: this wording may not be the law of {day}."
+        if edition.date > day and not edition.has_notes:
+            return f"This edition is later than {day}, and does not say what has changed."
+        if (
+            day > edition.date
+            and edition is self.of(place.instrument)[0]
+            and day[:4] > edition.date[:4]
+        ):
+            return f"This edition is older than {day}, and may have been amended since."
+        return None
+
+
+def wording(place: Place, provision: Provision) -> str | None:
+    if not place.labels:
+        return provision.text
+    parts = outline(Place(place.instrument, place.number), provision.text)
+    return next((part.text for part in parts if part.labels == place.labels), None)

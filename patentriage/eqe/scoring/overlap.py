@@ -1,0 +1,102 @@
+"""How closely justifications follow the examiners' wording. That is not their being right."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable
+from functools import cache
+from statistics import fmean
+from typing import Any
+
+from patentriage import home, storage
+from patentriage.eqe.papers.model import Question
+from patentriage.eqe.scoring.sitting import Sitting
+from patentriage.errors import UserError, needs_extra
+
+FORMAT_VERSION = 1
+METRICS = {"bleu": "BLEU", "rouge1": "ROUGE-1", "rougeL": "ROUGE-L", "bertscore": "BERTScore"}
+MAX_WORDS = 3000  # ROUGE-L takes the product of the two lengths, and a model can ramble
+
+Pair = tuple[str, str]  # the model's text and the examiners'
+
+
+def overlap(sittings: Iterable[Sitting], encoder: str | None = None) -> dict[str, float]:
+    """Each metric's mean over the questions. Empty if nothing was justified."""
+    # A part at a time, so that every view of a run finds the scores that another has computed.
+    batches = [_pairs(sitting, part) for sitting in sittings for part in ("legal", "claims")]
+    if not any(said for batch in batches for said, _ in batch):
+        return {}
+    rows = [row for batch in batches for row in _remembered(_lexical, batch)]
+    if encoder:
+        scores = [row for batch in batches for row in _remembered(_bertscore, batch, encoder)]
+        rows = [row | score for row, score in zip(rows, scores, strict=True)]
+    return {metric: fmean(row[metric] for row in rows) for metric in rows[0]}
+
+
+def _pairs(sitting: Sitting, part: str) -> list[Pair]:
+    """By question, since most reports reason about its four statements in one passage."""
+    pairs = []
+    for question in (q for q in sitting.questions if q.part == part and not _is_void(q)):
+        said = " ".join(sitting.to(statement).justification for statement in question.statements)
+        paragraphs = (p for s in question.statements for p in s.reasoning.splitlines())
+        if reference := " ".join(dict.fromkeys(paragraphs)):
+            pairs.append((" ".join(said.split()[:MAX_WORDS]), reference))
+    return pairs
+
+
+def _is_void(question: Question) -> bool:
+    """Its report holds an apology in place of reasoning."""
+    return question.full_marks and all(s.answer is None for s in question.statements)
+
+
+def _remembered(
+    compute: Callable[..., list[dict[str, float]]], pairs: list[Pair], *settings: str
+) -> list[dict[str, float]]:
+    if not pairs:
+        return []
+    key = hashlib.sha256(json.dumps([compute.__name__, settings, pairs]).encode()).hexdigest()
+    path = home.folder("eqe", "overlap") / f"{key}.json"
+    if not path.exists():
+        storage.write_document(path, {"scores": compute(pairs, *settings)}, FORMAT_VERSION)
+    scores: list[dict[str, float]] = storage.read_document(path, FORMAT_VERSION)["scores"]
+    return scores
+
+
+def _lexical(pairs: list[Pair]) -> list[dict[str, float]]:
+    from rouge_score.rouge_scorer import RougeScorer
+    from rouge_score.tokenizers import DefaultTokenizer
+    from sacrebleu import sentence_bleu
+
+    rouge = RougeScorer(["rouge1", "rougeL"], tokenizer=DefaultTokenizer())
+    return [
+        {"bleu": sentence_bleu(said, [reference]).score / 100}
+        | {metric: score.fmeasure for metric, score in rouge.score(reference, said).items()}
+        for said, reference in pairs
+    ]
+
+
+def _bertscore(pairs: list[Pair], encoder: str) -> list[dict[str, float]]:
+    spoken = [pair for pair in pairs if pair[0]]
+    f1 = (
+        _scorer(encoder).score(*map(list, zip(*spoken, strict=True)), batch_size=8)[2]
+        if spoken
+        else []
+    )
+    scores = dict(zip(spoken, map(float, f1), strict=True))
+    return [{"bertscore": scores.get(pair, 0.0)} for pair in pairs]
+
+
+@cache
+def _scorer(encoder: str) -> Any:
+    with needs_extra("bertscore"):
+        import transformers
+        from bert_score import BERTScorer
+        from bert_score.utils import model2layers
+
+    transformers.logging.set_verbosity_error()
+    layers = model2layers.get(encoder) or model2layers.get(encoder.split("/")[-1])
+    if not layers:
+        raise UserError(f"bert-score does not know which layer of {encoder} to use.")
+    try:
+        return BERTScorer(model_type=encoder, num_layers=layers)
+    except OSError as error:
+        raise UserError(f"Cannot load {encoder} for BERTScore: {error}") from error

@@ -1,0 +1,1 @@
+"""Exam papers, marks and leaderboards."""

@@ -1,0 +1,69 @@
+"""The report as one HTML page, which loads nothing and runs nothing."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+from patentriage.eqe.comparison import study
+from patentriage.eqe.comparison.boards import Board, Entrant
+from patentriage.eqe.papers.model import Paper, Question
+from patentriage.eqe.scoring.overlap import METRICS
+from patentriage.eqe.scoring.sitting import Sitting
+from patentriage.render.eqe import leaderboard, wording
+from patentriage.render.escape import plain
+
+RATES = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1"}
+
+Attempts = list[tuple[str, Sitting]]  # with the entrant's label
+
+
+def render(boards: Sequence[Board]) -> str:
+    import jinja2
+
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(
+        w=wording, leaderboard=leaderboard, on_question=_on_question, study=study.TITLE
+    )
+    page = templates.get_template("report.html").render(
+        boards=boards, exams=_attempts(boards), rates=RATES, overlaps=METRICS
+    )
+    return plain(page).encode("ascii", "xmlcharrefreplace").decode()  # safe on any stdout
+
+
+def _on_question(entrant: Entrant, paper: Paper, question: Question) -> float | None:
+    keys = ((paper.name, statement.id) for statement in question.statements)
+    shares = [entrant.right[key] for key in keys if key in entrant.right]
+    return fmean(shares) if shares else None
+
+
+def _attempts(boards: Sequence[Board]) -> list[tuple[Paper, list[tuple[Question, Attempts]]]]:
+    """Every question once, with all who answered it, though it is on several boards."""
+    papers: dict[str, Paper] = {}
+    found: dict[tuple[str, int], dict[str, Sitting]] = {}
+    for board in boards:
+        for entrant in board.entrants:
+            for name, repeats in entrant.repeats.items():
+                paper = papers.setdefault(name, repeats[0].paper)
+                for count, sitting in enumerate(repeats, 1):
+                    label = entrant.label + (f", repeat {count}" if len(repeats) > 1 else "")
+                    for question in sitting.questions:
+                        found.setdefault((paper.name, question.number), {}).setdefault(
+                            label, sitting
+                        )
+    return [
+        (
+            paper,
+            [
+                (q, list(found[name, q.number].items()))
+                for q in paper.questions
+                if (name, q.number) in found
+            ],
+        )
+        for name, paper in sorted(papers.items())
+    ]
