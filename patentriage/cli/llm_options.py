@@ -27,6 +27,12 @@ class LlmOptions:
     temperature: float | None  # this and max_tokens are for the command to put in its requests
     max_tokens: int | None
 
+    @property
+    def named(self) -> bool:
+        """Whether --llm was typed."""
+        source = click.get_current_context().get_parameter_source("names")
+        return source is click.core.ParameterSource.COMMANDLINE
+
     @cached_property
     def limits(self) -> "Limits":
         from patentriage.llm import Limits

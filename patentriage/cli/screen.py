@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 import click
 
 from patentriage.cli import options
+from patentriage.cli.escalating import Escalating, escalation_options
 from patentriage.errors import Exit, UserError
 from patentriage.intake.inputs import Inputs
 from patentriage.render import records
@@ -17,7 +18,9 @@ from patentriage.render.output import open_output
 from patentriage.settings import one_of
 
 if TYPE_CHECKING:
+    from patentriage.triage.escalation import Escalation
     from patentriage.triage.result import Result
+    from patentriage.triage.tally import Tally
 
 FORMATS = ("table", "json", "jsonl", "csv")
 
@@ -45,12 +48,14 @@ FORMATS = ("table", "json", "jsonl", "csv")
     multiple=True,
     help="Exit with status 3 if any idea is decided as adverse, or left uncertain. Repeatable.",
 )
+@escalation_options
 def screen(
     files: tuple[str, ...],
     output_format: str | None,
     output: Path | None,
     device: str,
     fail_on: tuple[str, ...],
+    escalating: Escalating,
     **choices: Any,
 ) -> None:
     """Score ideas for obviousness risk, and show similar cases.
@@ -61,6 +66,8 @@ def screen(
     \b
     patentriage screen idea.txt
     patentriage screen portfolio.csv --index ours -o results.csv
+    patentriage screen idea.txt --dry-run
+    patentriage screen idea.txt --escalate
     """
     from patentriage.runtime.compute import compute_for
     from patentriage.triage.pipeline import Choices, Pipeline
@@ -73,13 +80,22 @@ def screen(
     total = inputs.count()
     tally = Tally(fail_on)
 
+    if escalating.llm.dry_run:
+        output = None  # a preview must not replace results
+
     with ExitStack() as stack:
         compute = stack.enter_context(compute_for(device, total, output))
         out = stack.enter_context(open_output(output, output_format))
         pipeline = Pipeline(Choices(**choices), compute)
+        results = pipeline.screen(inputs)
+        if escalation := escalating.start(pipeline.basis.model):
+            stack.enter_context(escalation.client)
+            if escalating.llm.dry_run:
+                sys.exit(_preview(escalation, tally, results, output_format))
+            results = escalation.verify(results)
         # A bar would tear through results on the same terminal; there the rows show progress.
         advance = stack.enter_context(progress("Screening", total, bar=not out.isatty()))
-        results = tally.count(pipeline.screen(inputs), advance)
+        results = tally.count(results, advance)
         if output_format != "table" or output or total == 1:
             results = _announce(results)
         _write(results, output_format, out)
@@ -88,7 +104,22 @@ def screen(
 
     if output_format != "table" and (total > 1 or output_format == "csv" or tally.cut):
         notice(f"{tally}. {pipeline.basis.model.summary}")
+    if escalation:
+        notice(f"Language model: {escalation.client.budget}.")
+        if escalation.interrupted:
+            raise KeyboardInterrupt
     sys.exit(Exit.MATCHED if tally.matched else Exit.SOME_FAILED if tally.failed else Exit.DONE)
+
+
+def _preview(
+    escalation: "Escalation", tally: "Tally", results: Iterable["Result"], output_format: str
+) -> Exit:
+    from patentriage.render.preview import print_previews
+
+    price = escalation.client.price
+    previews = escalation.previews(_announce(tally.count(results, lambda: None)))
+    print_previews(previews, output_format, price.source if price else None)
+    return Exit.UNUSABLE if not tally.scored else Exit.SOME_FAILED if tally.failed else Exit.DONE
 
 
 def _format_of(output: Path | None) -> str:

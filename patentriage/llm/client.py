@@ -173,13 +173,17 @@ class Client:
             return Reply(Outcome.NOT_SENT, detail=str(error))
 
     def _call_with_retries(self, request: Request, key: str) -> Reply:
+        failures: list[CallError] = []
+        retrying = self.retrying().copy(after=lambda s: failures.append(s.outcome.exception()))
         try:
-            reply: Reply = self.retrying()(self._call, request, key)
+            reply: Reply = retrying(self._call, request, key)
         except CallError as error:
             if error.outcome not in (Outcome.OVER_BUDGET, Outcome.NOT_SENT):
                 self._failures_in_a_row += 1
                 if error.fatal or self._failures_in_a_row >= GIVE_UP_AFTER:
                     self._stop(f"earlier calls failed ({error.outcome}: {error.detail})")
+            elif failures:  # only the retry was held back: the text has been sent
+                raise failures[-1] from None
             raise
         self._failures_in_a_row = 0
         return reply

@@ -11,7 +11,6 @@ FORMAT_VERSION = 1
 @dataclass
 class Pending:
     name: str
-    destination: str
     submitted: str  # when
     transfers: dict[str, str]  # cache key -> id in the audit log
     batch_id: str | None = None  # None until the provider has confirmed it

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 CSV_COLUMNS = (
     *("id", "title", "risk", "label", "confidence", "band", "route", "decision"),
     *("evidence", "model", "target", "notes", "error", "abstract"),
+    *("llm", "llm_confidence", "reasoning", "cites", "unknown_cites"),
 )
 
 
@@ -41,5 +42,13 @@ def write_csv(results: Iterable["Result"], out: TextIO) -> None:
             "target": result.basis.model.target,
             "notes": " ".join(result.notes),
         }
+        if verdict := result.verification:
+            row |= {
+                "llm": verdict.llm,
+                "llm_confidence": verdict.confidence,
+                "reasoning": verdict.reasoning,
+                "cites": "; ".join(verdict.cites),
+                "unknown_cites": "; ".join(verdict.unknown_cites),
+            }
         writer.writerow({column: spreadsheet_cell(value) for column, value in row.items()})
         out.flush()

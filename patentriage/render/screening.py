@@ -13,6 +13,7 @@ from rich.text import Text
 from patentriage.render.console import console
 from patentriage.render.escape import plain
 from patentriage.render.evidence import PRECEDENTS_CAVEAT, evidence_table, name, outcome
+from patentriage.render.verdict import CAVEAT, verdict_facts
 from patentriage.triage.result import Basis, Result
 from patentriage.triage.routing import Band
 
@@ -51,15 +52,16 @@ def _page(screen: Console, result: Result, band: Band) -> None:
         ("Result", Text.assemble((headline, style), score)),
         ("", f"{_meaning(basis, band)} {SCALE}"),
         ("Held out", _held_out(basis, band)),
+        *((label, plain(text)) for label, text in verdict_facts(result)),
         ("Next", NEXT_STEPS[band]),
-        *(("Note", note) for note in result.notes),
+        *(("Note", plain(text)) for text in (*result.notes, result.error) if text),
     ]
     screen.print(plain(idea.title or shorten(idea.abstract, 200)), style="bold")
     screen.print(plain(f"{idea.id}, {len(idea.abstract.split()):,} words scored\n"), style="dim")
     screen.print(_labelled(facts), "")
     if basis.index:
         _evidence(screen, result)
-    _footer(screen, basis)
+    _footer(screen, basis, result.referred_to, bool(result.verification))
 
 
 def _evidence(screen: Console, result: Result) -> None:
@@ -84,9 +86,12 @@ def _evidence(screen: Console, result: Result) -> None:
 def _portfolio(screen: Console, results: Iterable[Result]) -> None:
     """Rows are printed as they arrive, so their columns are fixed, not measured."""
     bands: Counter[Band | None] = Counter()
+    referred_to, verified = None, False
     screen.print(f"{'Risk':6}{'Band':9}{'Route':11}Idea", style="bold")
     for result in results:
         bands[result.band] += 1
+        referred_to = referred_to or result.referred_to
+        verified = verified or bool(result.verification)
         _row(screen, result)
 
     basis = result.basis
@@ -105,7 +110,7 @@ def _portfolio(screen: Console, results: Iterable[Result]) -> None:
         screen.print(plain(f"Under each idea: close records in {basis.index}, if any."))
         if basis.index_kind == "precedents":
             screen.print(PRECEDENTS_CAVEAT)
-    _footer(screen, basis)
+    _footer(screen, basis, referred_to, verified)
 
 
 def _row(screen: Console, result: Result) -> None:
@@ -116,6 +121,7 @@ def _row(screen: Console, result: Result) -> None:
         for match in result.evidence
         if not match.weak
     ]
+    details += [f"> {label}: {text}" for label, text in verdict_facts(result)]
     details += [f"! {text}" for text in (*result.notes, result.error) if text]
     lines = [
         fill(plain(text), screen.width, initial_indent=indent, subsequent_indent=f"{indent}  ")
@@ -151,7 +157,12 @@ def _labelled(rows: Iterable[tuple[str, RenderableType]]) -> Table:
     return grid
 
 
-def _footer(screen: Console, basis: Basis) -> None:
+def _footer(screen: Console, basis: Basis, referred_to: str | None, verified: bool) -> None:
     screen.print(plain(basis.model.summary))
     screen.print(NOT_ASSESSED)
-    screen.print(f"Scored on this machine ({basis.provider}). Nothing was sent.", style="dim")
+    if verified:
+        screen.print(CAVEAT)
+    sent = "Nothing was sent."
+    if referred_to:
+        sent = f"Referred to {referred_to}: `patentriage audit` lists what was sent."
+    screen.print(plain(f"Scored on this machine ({basis.provider}). {sent}"), style="dim")

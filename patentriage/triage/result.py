@@ -1,12 +1,13 @@
 """What screening found for one idea. Every output format is drawn from this."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from patentriage.evidence.record import Match
 from patentriage.intake.idea import Idea
 from patentriage.triage.model import Manifest
 from patentriage.triage.routing import Band, Route, band_of, confidence_of, is_adverse
+from patentriage.triage.verdict import Verification
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,9 @@ class Result:
     evidence: list[Match] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     cut: bool = False  # the abstract went on beyond the model's window
-    error: str | None = None
+    error: str | None = None  # why it was not scored or, if it has a risk, not verified
+    verification: Verification | None = None
+    referred_to: str | None = None  # the language model that was to verify it
 
     @property
     def label(self) -> str | None:
@@ -51,10 +54,14 @@ class Result:
     def route(self) -> Route | None:
         if self.risk is None:
             return None
+        if self.verification:
+            return Route.ESCALATED
         return Route.UNCERTAIN if self.band is Band.UNCLEAR else Route.CONFIDENT
 
     @property
     def decision(self) -> str | None:
+        if self.verification:
+            return self.verification.label
         return self.label if self.route is Route.CONFIDENT else None
 
     def to_json(self) -> dict[str, Any]:
@@ -70,7 +77,7 @@ class Result:
             "route": self.route,
             "decision": self.decision,
             "evidence": [match.to_json() for match in self.evidence],
-            "verification": None,
+            "verification": asdict(self.verification) if self.verification else None,
             "model": {
                 "name": model.name,
                 "target": model.target,

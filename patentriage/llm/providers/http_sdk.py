@@ -35,6 +35,9 @@ class Sdk:
                 **options,
             )
 
+    def redact(self, text: str) -> str:
+        return answers.redact(text, [self._secret])
+
     @contextmanager
     def errors(self) -> Iterator[None]:
         """Wraps a call and the reading of its answer."""
@@ -49,7 +52,7 @@ class Sdk:
             unsent = isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout)
             if isinstance(cause, httpx2.TimeoutException) and not unsent:
                 raise answers.timeout(self._timeout) from None
-            text = answers.redact(str(cause or error), [self._secret])
+            text = self.redact(str(cause or error))
             raise answers.connection_error(self._url, text, connected=not unsent) from None
         # The SDKs pass on whatever a 200 holds, such as a proxy's login page.
         except (self._module.APIError, AttributeError, LookupError, TypeError, ValueError):
@@ -58,7 +61,7 @@ class Sdk:
     def _status_error(self, error: Any) -> CallError:
         body = error.body.get("error", error.body) if isinstance(error.body, dict) else error.body
         said = body.get("message", body) if isinstance(body, dict) else body
-        message = answers.redact(str(said or "no explanation"), [self._secret])
+        message = self.redact(str(said or "no explanation"))
         if error.status_code == 200:  # an error in mid-stream
             return CallError(Outcome.OVERLOADED, message, retry=True, maybe_billed=True)
         if type(error).__name__ in OUT_OF_FUNDS or getattr(error, "code", None) in OUT_OF_FUNDS:
