@@ -76,6 +76,13 @@ SETTINGS = {
             "Confidence from which an idea is routed as confident, in place of the model's own.",
         ),
         Setting("device", one_of("auto", "cpu", "cuda"), "auto", "Where the local models run."),
+        Setting(
+            "hupd_url",
+            click.STRING,
+            "https://huggingface.co/datasets/HUPD/hupd/resolve/main",
+            "Where HUPD's files are, or a mirror.",
+        ),
+        Setting("uspto_url", click.STRING, "https://api.uspto.gov", "The Open Data Portal's API."),
         Setting("llm", click.STRING, "anthropic/claude-opus-5-5", "Language model."),
         Setting("base_url", click.STRING, None, "Its server, if not the provider's own."),
         Setting("max_cost", Between(0), None, "Most that one run may spend, in US$."),
