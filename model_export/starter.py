@@ -1,93 +1,85 @@
-"""Builds the starter model: python -m model_export.starter outcomes.parquet -o DIR"""
+"""Builds the starter model: python -m model_export.starter outcomes.parquet -o DIR
+
+It is `train --head-only --layers 2` on the rows that may ship, less the weights that the hub has.
+"""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
-import pandas as pd
+import onnx
+from onnx import numpy_helper
+from onnx.external_data_helper import set_external_data
+from safetensors.numpy import load_file
 
-from model_export.card import write_card
-from model_export.export import export
-from model_export.figures import held_out_figures
-from model_export.head import ON_ENCODER, ON_TFIDF, Labels, held_out_scores, train_head
-from model_export.network import MAX_TOKENS, Network
-from model_export.parity import check_parity
+from model_export.corpus.table import Corpus, read_corpus
+from model_export.release.card import write_card
+from model_export.training.recipe import BASE, REVISIONS, Recipe
+from model_export.training.rows import prepare
+from model_export.training.run import train
 from patentriage import storage
-from patentriage.intake.idea import Idea, tidy
 from patentriage.render.console import notice
+from patentriage.runtime import hub
 from patentriage.runtime.built_in import digest
-from patentriage.runtime.compute import Compute
-from patentriage.runtime.encoder import TOKENIZER, Encoder
-from patentriage.triage.classifier import model_input
-from patentriage.triage.model import DELIMITERS, WEIGHTS, Manifest
-from patentriage.triage.targets import TARGETS
+from patentriage.runtime.encoder import GRAPH, TOKENIZER
+from patentriage.triage.model import WEIGHTS, Manifest
 
-BASE = "answerdotai/ModernBERT-base"
-REVISION = "8949b909ec900327062f0ebf497f51aef5e6f0c8"
-LAYERS = 2
-TARGET = TARGETS["not_granted"]
+RECIPE = Recipe(BASE, layers=2, head_only=True)
 
 
-def usable_rows(outcomes: Path) -> pd.DataFrame:
-    rows = pd.read_parquet(outcomes)
-    rows = rows[
-        ~rows["source"].str.startswith("hupd")  # licensed for non-commercial use only
-        & rows["outcome"].isin(["granted", "abandoned"])
-        & (rows["text_kind"] == "publication")  # a grant's text gives its outcome away
-        & rows["filing_date"].notna()
-    ]
-    rows = rows.assign(stratum=rows["source"] + " " + rows["filing_date"].str[:4])
-    return rows[rows.groupby("stratum")["outcome"].transform("nunique") == 2]
+def usable_rows(outcomes: Path) -> Corpus:
+    corpus = read_corpus(outcomes)
+    corpus = corpus.keep(~corpus.rows["source"].str.startswith("hupd"), "non-commercial licence")
+    return corpus.keep(corpus.rows["filing_date"] != "", "no filing date")
 
 
 def build(outcomes: Path, folder: Path) -> Manifest:
-    rows = usable_rows(outcomes)
-    ideas = [Idea(row.id, tidy(row.title), tidy(row.abstract)) for row in rows.itertuples()]
-    texts = [model_input(idea) for idea in ideas]
-    labels = Labels(
-        (rows["outcome"] == "abandoned").to_numpy(bool),
-        pd.factorize(rows["family"])[0],
-        pd.factorize(rows["stratum"])[0],
-    )
-
-    notice(f"Encoding {len(texts):,} applications.")
-    network = Network(BASE, REVISION, LAYERS)
-    with tempfile.TemporaryDirectory() as headless:
-        export(network, Path(headless), BASE, REVISION)
-        encoder = Encoder(Path(headless), MAX_TOKENS, Compute("cpu", bulk=True))
-        features = encoder.encode(texts).vectors.astype(float)
-
-    notice("Training the head, and testing it and TF-IDF on held-out rows.")
-    head = train_head(ON_ENCODER, features, labels)
-    risks, confident = held_out_scores(ON_ENCODER, features, labels)
-    baseline, _ = held_out_scores(ON_TFIDF, np.array(texts, object), labels)
-
-    network.set_head(*head.linear())
-    hub_weights = export(network, folder, BASE, REVISION)
-    manifest = Manifest(
+    corpus = usable_rows(outcomes)
+    with tempfile.TemporaryDirectory() as work:
+        train(outcomes, RECIPE, folder, Path(work), corpus)
+    manifest = Manifest.read(folder)
+    sources = prepare(corpus, RECIPE.seed, cross_validate=True).rows["source"].value_counts()
+    manifest = replace(
+        manifest,
         name="starter",
-        target=TARGET.name,
-        classes=[TARGET.favourable, TARGET.adverse],
-        delimiters=list(DELIMITERS),
-        pooling="mean",
-        max_tokens=MAX_TOKENS,
-        temperature=round(head.temperature, 4),
-        threshold=head.threshold,
-        training={
-            "base": BASE,
-            "layers": LAYERS,
-            "c": head.c,
-            "data_sha256": digest(outcomes),
-            "rows_by_source": rows["source"].value_counts().to_dict(),
-            "parity": check_parity(network, folder, texts),
-        },
-        held_out=held_out_figures(labels, risks, confident, baseline),
-        hub_weights=hub_weights,
+        training=manifest.training | {"rows_by_source": sources.to_dict()},
+        hub_weights=_share_weights_with_hub(folder),
     )
     manifest.write(folder)
     write_card(manifest, folder, Path(__file__).with_suffix(".md").read_text("utf-8"))
     return manifest
+
+
+def _share_weights_with_hub(folder: Path) -> dict[str, Any]:
+    """Leave in the graph only what was trained here, and give the recipe for the weights file.
+
+    Tensors are matched by value, because the exporter renames what it transposes.
+    """
+    model = onnx.load(folder / GRAPH)
+    checkpoint = hub.download(BASE, REVISIONS[BASE], "model.safetensors")
+    published = load_file(checkpoint)
+    tensors, offset = {}, 0
+    for initializer in model.graph.initializer:
+        value = numpy_helper.to_array(initializer)
+        for name, stored in published.items():
+            same = np.array_equal(value, stored)
+            if same or np.array_equal(value, stored.T):
+                tensors[name] = not same
+                set_external_data(initializer, WEIGHTS, offset, value.nbytes)
+                initializer.ClearField("raw_data")
+                offset += value.nbytes
+                break
+    onnx.save(model, folder / GRAPH)
+    hub.copy_tensors(checkpoint, tensors.items(), folder / WEIGHTS)
+    return {
+        "repo": BASE,
+        "revision": REVISIONS[BASE],
+        "sha256": digest(folder / WEIGHTS),
+        "tensors": tensors,
+    }
 
 
 @click.command()

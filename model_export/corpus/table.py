@@ -95,7 +95,7 @@ def read_corpus(path: Path) -> Corpus:
         family=families(rows["family"], rows["abstract"].map(text_key)),
         split=_splits(rows["split"]),
     )
-    return Corpus(rows, _target(set(rows["status"])), dict(dropped))
+    return Corpus(rows, target_of(set(rows["status"])), dict(dropped))
 
 
 def families(stated: pd.Series, text_keys: pd.Series) -> pd.Series:
@@ -107,7 +107,7 @@ def families(stated: pd.Series, text_keys: pd.Series) -> pd.Series:
     return names.groupby(connected_components(graph, directed=False)[1][ends[0]]).transform("first")
 
 
-def _target(statuses: set[str]) -> Target:
+def target_of(statuses: set[str]) -> Target:
     if "NO_103" in statuses:
         if others := statuses - {"NO_103", "REJECTED_103"}:
             raise UserError(f"The status NO_103 goes with REJECTED_103, not with {min(others)}.")

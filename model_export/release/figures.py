@@ -1,17 +1,21 @@
 """The held-out figures that a model's manifest and card state."""
 
+import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from model_export.head import Labels
+from model_export.training.labels import Labels
 from patentriage.stats.ranking import Array, auroc_within, interval_by_group
 from patentriage.triage.routing import is_adverse
 
+UNMEASURED: dict[str, Any] = {"n": 0, "n_adverse": 0, "auroc": None, "histogram": {}}
+
 
 def held_out_figures(
-    labels: Labels, risks: Array, confident: Array, baseline: Array
+    labels: Labels, risks: Array, confident: Array, baseline: Array | None
 ) -> dict[str, Any]:
     """Classes weigh equally within each stratum; intervals resample whole families."""
     weights, right = labels.weights, is_adverse(risks) == labels.adverse
@@ -22,20 +26,20 @@ def held_out_figures(
     def share(values: Array, among: Array) -> Callable[[Array], float]:
         return lambda rows: float(np.average(values[rows], weights=among[rows]))
 
-    measures = {
-        "auroc": auroc(risks),
-        "tfidf_auroc": auroc(baseline),
-        "auroc_gain": lambda rows: auroc(risks)(rows) - auroc(baseline)(rows),
-        "accuracy": share(right, weights),
-        "confident_share": share(confident, weights),
-    }
-    if confident.any():
+    measures = {"auroc": auroc(risks)}
+    if baseline is not None:
+        measures["tfidf_auroc"] = auroc(baseline)
+        measures["auroc_gain"] = lambda rows: auroc(risks)(rows) - auroc(baseline)(rows)
+    measures |= {"accuracy": share(right, weights), "confident_share": share(confident, weights)}
+    if (weights * confident).any():
         measures["confident_accuracy"] = share(right, weights * confident)
     figures: dict[str, Any] = {"n": len(risks), "n_adverse": int(labels.adverse.sum())}
     for name, measure in measures.items():
         figures[name] = round(measure(np.arange(len(risks))), 3)
-        interval = interval_by_group(measure, labels.families)
-        figures[f"{name}_interval"] = [round(bound, 3) for bound in interval]
+        # With very few rows a resample may have none to measure, and there is no interval.
+        with suppress(ZeroDivisionError), warnings.catch_warnings(action="ignore"):
+            interval = interval_by_group(measure, labels.families)
+            figures[f"{name}_interval"] = [round(bound, 3) for bound in interval]
     return figures | {"histogram": _histogram(labels, risks)}
 
 

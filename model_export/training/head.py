@@ -1,39 +1,18 @@
 """Trains a linear head on fixed features, and tests that whole procedure on unseen rows."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedGroupKFold
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
-from model_export.calibrate import fit_temperature, fit_threshold
-from patentriage.stats.ranking import Array, auroc_within, matched_weights
+from model_export.release.calibrate import Calibration, calibrate
+from model_export.training.labels import Labels
+from patentriage.stats.ranking import Array, auroc_within
 from patentriage.triage.routing import is_confident, risk_of
-
-FOLDS = 5
-
-
-@dataclass(frozen=True)
-class Labels:
-    adverse: Array
-    families: Array  # relatives share text, so they are never split
-    strata: Array  # rows are compared only within a stratum
-
-    def __getitem__(self, rows: Array) -> "Labels":
-        return Labels(self.adverse[rows], self.families[rows], self.strata[rows])
-
-    @property
-    def weights(self) -> Array:
-        return matched_weights(self.adverse, self.strata)
-
-    def folds(self) -> Iterator[tuple[Array, Array]]:
-        splitter = StratifiedGroupKFold(FOLDS, shuffle=True, random_state=0)
-        yield from splitter.split(self.adverse, self.adverse, self.families)
 
 
 @dataclass(frozen=True)
@@ -64,8 +43,7 @@ ON_TFIDF = Learner(lambda: TfidfVectorizer(sublinear_tf=True, min_df=2), (0.1, 0
 class Head:
     pipeline: Pipeline
     c: float
-    temperature: float
-    threshold: float | None
+    calibration: Calibration
 
     def linear(self) -> tuple[Array, float]:
         """Weights and bias on unscaled features."""
@@ -76,11 +54,12 @@ class Head:
 
 def train_head(learner: Learner, features: Array, labels: Labels) -> Head:
     """Choose C, temperature and threshold on cross-validated logits, then fit on every row."""
+    if not labels.foldable:
+        c = learner.choices[-1]  # the loss is a sum over rows, so a few rows need the most room
+        return Head(learner.fit(features, labels, c), c, Calibration())
     unseen = {c: learner.unseen_logits(features, labels, c) for c in learner.choices}
     c = max(unseen, key=lambda c: auroc_within(labels.adverse, unseen[c], labels.strata))
-    temperature = fit_temperature(unseen[c], labels.adverse, labels.weights)
-    threshold = fit_threshold(risk_of(unseen[c], temperature), labels.adverse, labels.weights)
-    return Head(learner.fit(features, labels, c), c, temperature, threshold)
+    return Head(learner.fit(features, labels, c), c, calibrate(unseen[c], labels))
 
 
 def held_out_scores(learner: Learner, features: Array, labels: Labels) -> tuple[Array, Array]:
@@ -88,6 +67,7 @@ def held_out_scores(learner: Learner, features: Array, labels: Labels) -> tuple[
     risks, confident = np.zeros(len(features)), np.zeros(len(features), bool)
     for train, test in labels.folds():
         head = train_head(learner, features[train], labels[train])
-        risks[test] = risk_of(head.pipeline.decision_function(features[test]), head.temperature)
-        confident[test] = is_confident(risks[test], head.threshold)
+        logits = head.pipeline.decision_function(features[test])
+        risks[test] = risk_of(logits, head.calibration.temperature)
+        confident[test] = is_confident(risks[test], head.calibration.threshold)
     return risks, confident

@@ -1,0 +1,1 @@
+"""The commands. Each imports the [train] extra only when it is run."""

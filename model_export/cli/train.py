@@ -1,0 +1,40 @@
+"""patentriage train"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from model_export.cli import options
+from model_export.cli.summary import show_model
+from model_export.training.recipe import Recipe
+from patentriage.cli.options import table_or_json
+from patentriage.errors import needs_extra
+from patentriage.settings import Between
+
+
+@click.command()
+@click.argument("corpus", type=options.FILE)
+@options.output("DIR", "A new folder for the model.")
+@click.option("--head-only", is_flag=True, help="Leave the encoder frozen: quick on a CPU.")
+@options.recipe
+@click.option("--batch-size", type=options.COUNT, metavar="N", help="In place of the preset's.")
+@click.option("--learning-rate", type=Between(0, 1, min_open=True), metavar="R", help="Likewise.")
+@options.seed
+@table_or_json
+def train(corpus: Path, output: Path, output_format: str, **recipe: Any) -> None:
+    """Train, export, calibrate and check a model.
+
+    CORPUS is a table with title, abstract and status. The base is ModernBERT-large, or
+    ModernBERT-base with --head-only. Run the same command again to resume.
+
+    \b
+    patentriage train outcomes.csv -o ours --head-only --layers 2
+    torchrun --nproc-per-node 4 -m patentriage train corpus.parquet -o big
+    """
+    with needs_extra("train"):
+        from model_export.training import run
+
+        manifest = run.train(corpus, Recipe.chosen(**recipe), output, run.checkpoint_of(output))
+    if manifest:
+        show_model(manifest, output, output_format)

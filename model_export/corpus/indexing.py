@@ -1,0 +1,69 @@
+"""Builds the evidence index of a corpus, from the rows that a model may learn from."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from model_export.corpus.table import Corpus
+from model_export.training.recipe import MINILM
+from patentriage import storage
+from patentriage.errors import UserError
+from patentriage.evidence.embedder import Embedder, search_text
+from patentriage.evidence.record import KEPT_COLUMNS, Record
+from patentriage.evidence.writer import Change, creating
+from patentriage.intake.inputs import CHUNK
+from patentriage.render.console import notice, progress
+from patentriage.runtime.compute import compute_for
+
+CHECKED_TEXTS = 16
+LEAST_COSINE = 0.999
+
+
+def build_index(corpus: Corpus, folder: Path, private: bool, device: str) -> None:
+    """Only the training split, so that no held-out application can be its own evidence."""
+    storage.require_vacant(folder)
+    rows = (corpus.split("train") if corpus.has_split else corpus).rows
+    records = [_record(row) for row in rows.to_dict("records")]
+    if not records:
+        raise UserError("The corpus has no training rows to index.")
+    with compute_for(device, len(records), folder) as compute:
+        embedder = Embedder(compute)
+        check_embedder(embedder, [search_text(r.title, r.abstract) for r in records])
+        notice(f"Indexing {len(records):,} applications.")
+        with creating(folder, private) as writer, progress("Indexing", len(records)) as advance:
+            for start in range(0, len(records), CHUNK):
+                for _ in writer.add(records[start : start + CHUNK], embedder):
+                    advance()
+    if conflicts := writer.changes[Change.CONFLICT]:
+        notice(f"Left out {conflicts:,} row(s) whose id another text has.")
+
+
+def _record(row: dict[Any, str]) -> Record:
+    details = {column: row[column] for column in KEPT_COLUMNS if row.get(column)}
+    if centre := technology_centre(row["art_unit"]):
+        details["technology_centre"] = centre
+    return Record(row["id"], row["title"], row["abstract"], row["status"], details)
+
+
+def technology_centre(art_unit: str) -> str | None:
+    return f"{art_unit[:2]}00" if len(art_unit) == 4 and art_unit.isdigit() else None
+
+
+def check_embedder(embedder: Embedder, texts: list[str]) -> None:
+    """The ONNX build is someone else's conversion, so it is held against the original."""
+    from sentence_transformers import SentenceTransformer
+
+    from model_export.training.network import load
+
+    by_length = sorted(texts, key=len)
+    sample = [by_length[n] for n in np.linspace(0, len(texts) - 1, CHECKED_TEXTS, dtype=int)]
+    original = load(SentenceTransformer, MINILM, device="cpu")
+    expected = original.encode(sample, normalize_embeddings=True)
+    cosine = (embedder.embed(sample).vectors * expected).sum(axis=1).min()
+    if not cosine >= LEAST_COSINE:
+        raise UserError(
+            f"The embedder disagrees with {MINILM} (cosine {cosine:.4f}), so nothing was "
+            "indexed. Mend it with: patentriage models fetch --force"
+        )
+    notice(f"The embedder agrees with sentence-transformers (least cosine {cosine:.5f}).")

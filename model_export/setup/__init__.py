@@ -1,0 +1,1 @@
+"""One run from the public data sets to a default model and index."""

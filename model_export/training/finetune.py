@@ -1,0 +1,201 @@
+"""Fine-tunes the whole network with the transformers Trainer, on one device or many."""
+
+import json
+import math
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+import torch
+from transformers import (
+    EarlyStoppingCallback,
+    PrinterCallback,
+    Trainer,
+    TrainerCallback,
+    TrainingArguments,
+    set_seed,
+)
+
+from model_export.corpus.table import Corpus
+from model_export.training.labels import Labels
+from model_export.training.network import FineTuned, Network, load_config
+from model_export.training.recipe import WARMUP_SHARE, WEIGHT_DECAY, Recipe
+from model_export.training.rows import texts_of
+from patentriage.render.console import notice, progress
+from patentriage.triage.model import DELIMITERS
+from patentriage.triage.targets import Target
+
+SAVE_EVERY_STEPS = {"cpu": 50, "gpu": 500}  # a few minutes of work
+# Float32 weights, gradients and Adam's two moments, and a half-precision copy.
+BYTES_PER_PARAMETER = 18
+BYTES_PER_ACTIVATION = 64  # for each token, layer and hidden unit: a generous estimate
+
+Example = dict[str, Any]
+
+
+def new_network(recipe: Recipe, target: Target) -> FineTuned:
+    set_seed(recipe.seed)
+    config = load_config(recipe.base, recipe.layers)
+    config.classifier_pooling = "mean"
+    config.id2label = {0: target.favourable, 1: target.adverse}
+    config.label2id = {label: number for number, label in config.id2label.items()}
+    network = FineTuned(recipe.base, config)
+    network.tokenizer.add_tokens(list(DELIMITERS), special_tokens=True)
+    if len(network.tokenizer) > config.vocab_size:
+        network.model.resize_token_embeddings(len(network.tokenizer))
+    return network
+
+
+def examples(network: Network, corpus: Corpus) -> list[Example]:
+    labels = Labels.of(corpus.rows)
+    ids = network.tokenizer(texts_of(corpus), truncation=True, max_length=network.max_tokens)
+    weights = labels.weights / labels.weights.mean()
+    return [
+        {"input_ids": tokens, "labels": int(adverse), "weight": float(weight)}
+        for tokens, adverse, weight in zip(ids["input_ids"], labels.adverse, weights, strict=True)
+    ]
+
+
+class WeightedTrainer(Trainer):  # type: ignore[misc]
+    """Weighs both outcomes equally, which is the scale that a risk is stated on."""
+
+    def __init__(self, network: Network, arguments: TrainingArguments, **options: Any) -> None:
+        super().__init__(network.model, arguments, processing_class=network.tokenizer, **options)
+        self.model_accepts_loss_kwargs = False  # so the Trainer averages over accumulated batches
+        self.remove_callback(PrinterCallback)
+
+    def compute_loss(self, model: Any, inputs: Any, return_outputs: bool = False, **_: Any) -> Any:
+        outputs = model(input_ids=inputs["input_ids"], attention_mask=inputs["attention_mask"])
+        losses = torch.nn.functional.cross_entropy(
+            outputs.logits.float(), inputs["labels"], reduction="none"
+        )
+        loss = (losses * inputs["weight"]).mean()
+        return (loss, outputs) if return_outputs else loss
+
+
+def arguments_for(
+    recipe: Recipe, network: Network, rows: list[Example], folder: Path, **overrides: Any
+) -> TrainingArguments:
+    on_cpu = not torch.accelerator.is_available()
+    arguments = TrainingArguments(
+        output_dir=str(folder),
+        **{
+            "num_train_epochs": recipe.epochs,
+            "learning_rate": recipe.learning_rate,
+            "warmup_steps": WARMUP_SHARE,
+            "weight_decay": WEIGHT_DECAY,
+            "seed": recipe.seed,
+            "train_sampling_strategy": "group_by_length",
+            "use_cpu": on_cpu,
+            "dataloader_pin_memory": torch.cuda.is_available(),
+            "ddp_find_unused_parameters": False,
+            "remove_unused_columns": False,
+            "save_strategy": "epoch",
+            "save_total_limit": 2,
+            "restore_callback_states_from_checkpoint": True,
+            "logging_strategy": "no",
+            "report_to": "none",
+            "disable_tqdm": True,
+            **_precision(on_cpu),
+            **overrides,
+        },
+    )
+    devices = arguments.world_size * max(arguments.n_gpu, 1)
+    share = math.ceil(recipe.batch_size / devices)
+    at_once = _rows_that_fit(network.model, max(len(row["input_ids"]) for row in rows))
+    size = max(n for n in range(1, share + 1) if share % n == 0 and n <= max(at_once, 1))
+    arguments.per_device_train_batch_size = arguments.per_device_eval_batch_size = size
+    arguments.gradient_accumulation_steps = share // size
+    return arguments
+
+
+def _precision(on_cpu: bool) -> dict[str, bool]:
+    if torch.cuda.is_available():
+        return {"bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16": True}
+    # Without these instructions bf16 is emulated, and far slower than float32.
+    return {"bf16": on_cpu and torch.cpu._is_avx512_bf16_supported()}
+
+
+def _rows_that_fit(model: Any, tokens: int) -> int:
+    if torch.cuda.is_available():
+        memory = torch.cuda.get_device_properties().total_memory * 0.9
+    else:
+        memory = psutil.virtual_memory().total * 0.6
+    activations = tokens * model.config.num_hidden_layers * model.config.hidden_size
+    spare = memory - model.num_parameters() * BYTES_PER_PARAMETER
+    return int(spare / (activations * BYTES_PER_ACTIVATION))
+
+
+class Watch(TrainerCallback):  # type: ignore[misc]
+    """Shows progress, and saves between epochs too, so that a kill costs little."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self._stack = stack
+        self._advance: Callable[[], None] = lambda: None
+
+    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        if state.is_world_process_zero:
+            steps = state.max_steps - state.global_step
+            self._advance = self._stack.enter_context(progress("Training", steps))
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._advance()
+        every = SAVE_EVERY_STEPS["cpu" if args.use_cpu else "gpu"]
+        # At an epoch's end the Trainer validates first, and then saves.
+        if state.global_step % every == 0 and not float(state.epoch).is_integer():
+            control.should_save = True
+
+    def on_evaluate(self, args: Any, state: Any, control: Any, metrics: Any, **_: Any) -> None:
+        if state.is_world_process_zero:
+            notice(f"Epoch {state.epoch:.0f}: validation loss {metrics['eval_loss']:.4f}")
+
+
+def fine_tune(
+    corpus: Corpus, recipe: Recipe, steps: Path, destination: Path
+) -> dict[str, Any] | None:
+    """Saves the epoch with the least validation loss, and gives the facts of the run.
+
+    Of several processes, only the first saves; the others get None.
+    """
+    network = new_network(recipe, corpus.target)
+    rows, validation = examples(network, corpus.split("train")), corpus.split("validation")
+    stopping: dict[str, Any] = {}
+    options: dict[str, Any] = {"train_dataset": rows, "callbacks": []}
+    if Labels.of(validation.rows).enough:
+        stopping = {"eval_strategy": "epoch", "load_best_model_at_end": True}
+        options["eval_dataset"] = examples(network, validation)
+        options["callbacks"].append(EarlyStoppingCallback())
+    arguments = arguments_for(recipe, network, rows, steps, **stopping)
+    trainer = WeightedTrainer(network, arguments, **options)
+    last = _last_whole_checkpoint(steps)
+    if last and trainer.is_world_process_zero():
+        notice(f"Resuming from {last.name}.")
+    with ExitStack() as stack:
+        trainer.add_callback(Watch(stack))
+        trainer.train(resume_from_checkpoint=last and str(last))
+    first = trainer.is_world_process_zero()
+    trainer.accelerator.wait_for_everyone()
+    trainer.accelerator.end_training()
+    if not first:
+        return None
+    network.model.save_pretrained(destination)
+    network.tokenizer.save_pretrained(destination)
+    losses = [log["eval_loss"] for log in trainer.state.log_history if "eval_loss" in log]
+    return {
+        "precision": trainer.accelerator.mixed_precision.replace("no", "fp32"),
+        "processes": arguments.world_size,
+        "device_batch": arguments.per_device_train_batch_size,
+        "accumulation": arguments.gradient_accumulation_steps,
+        "validation_losses": [round(loss, 4) for loss in losses],
+    }
+
+
+def _last_whole_checkpoint(steps: Path) -> Path | None:
+    """The Trainer writes its state last, so a checkpoint that was cut short has none."""
+    whole = {}
+    for state in steps.glob("checkpoint-*/trainer_state.json"):
+        with suppress(ValueError):
+            whole[json.loads(state.read_bytes())["global_step"]] = state.parent
+    return whole[max(whole)] if whole else None

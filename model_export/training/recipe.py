@@ -1,0 +1,38 @@
+"""The settings of a training run. The defaults are Table 1 of the TriageRAG study."""
+
+from dataclasses import dataclass
+
+BASE, LARGE = "answerdotai/ModernBERT-base", "answerdotai/ModernBERT-large"
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+REVISIONS = {
+    MINILM: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    BASE: "8949b909ec900327062f0ebf497f51aef5e6f0c8",
+    LARGE: "45bb4654a4d5aaff24dd11d4781fa46d39bf8c13",
+}
+MAX_TOKENS = 1024
+WARMUP_SHARE = 0.1
+WEIGHT_DECAY = 0.01
+
+# Batch and learning rate. Adam's rate grows with the square root of the batch.
+PRESETS = {"study": (16, 2e-5), "fast": (64, 4e-5)}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    base: str = LARGE
+    layers: int | None = None
+    head_only: bool = False
+    epochs: int = 3
+    batch_size: int = PRESETS["study"][0]  # rows an update, over all devices
+    learning_rate: float = PRESETS["study"][1]
+    seed: int = 42
+
+    @classmethod
+    def chosen(
+        cls, base: str | None, head_only: bool, preset: str, **given: int | float | None
+    ) -> "Recipe":
+        """What was given, over the preset. A frozen encoder gains little from being large."""
+        values = dict(zip(("batch_size", "learning_rate"), PRESETS[preset], strict=True))
+        values |= {name: value for name, value in given.items() if value is not None}
+        base = {"base": BASE, "large": LARGE, None: BASE if head_only else LARGE}.get(base, base)
+        return cls(base, head_only=head_only, **values)  # type: ignore[arg-type]
