@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,11 @@ from patentriage.runtime.built_in import BuiltIn, digest
 from patentriage.runtime.encoder import TOKENIZER
 from patentriage.triage.routing import Band, band_of
 from patentriage.triage.targets import TARGETS, Target
+from patentriage.triage.tuning import Tuning
 
 FORMAT_VERSION = 1
 WEIGHTS = "weights.bin"
+FP16 = "fp16"  # a subfolder with the same model in half precision
 DELIMITERS = ("[TITLE]", "[ABSTRACT]")
 SHIPPED_STARTER = home.SHIPPED / "starter"
 
@@ -32,12 +35,14 @@ class Manifest:
     training: dict[str, Any]
     held_out: dict[str, Any]
     hub_weights: dict[str, Any] | None = None  # where the encoder's weights came from, unchanged
+    tuning: dict[str, Any] | None = None  # the fields of a Tuning
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
         path = folder / home.MANIFEST
         try:
             manifest = cls(**storage.read_document(path, FORMAT_VERSION))
+            _ = manifest.tuned  # its fields are checked now
             if manifest.temperature > 0 and manifest.target in TARGETS:
                 return manifest
         except TypeError:
@@ -51,14 +56,26 @@ class Manifest:
     def goal(self) -> Target:
         return TARGETS[self.target]
 
+    @cached_property
+    def tuned(self) -> Tuning | None:
+        return Tuning(**self.tuning) if self.tuning else None
+
+    def threshold_for(self, centre: str) -> float | None:
+        return self.tuned.by_centre.get(centre, self.threshold) if self.tuned else self.threshold
+
     @property
     def summary(self) -> str:
         """One line: what the model measures, and how well."""
         line = f"Model {self.name} measures {self.goal.measures}"
-        if auroc := self.held_out.get("auroc"):
+        if (auroc := self.held_out.get("auroc")) is None:
+            line += " (untested: too few rows were held out)"
+        else:
             line += f" (held-out AUROC {auroc:.2f}; 0.50 is chance)"
-        advice = "; `patentriage setup` builds the §103 model"
-        return line + (advice if self.target == "not_granted" else "") + "."
+        if self.threshold is None:
+            line += "; it has no threshold of its own, as none could be fitted"
+        if self.name == "starter":
+            line += "; `patentriage setup` builds the §103 model"
+        return f"{line}."
 
     def held_out_counts(self, threshold: float | None) -> dict[Band, tuple[float, float]]:
         """How many held-out favourable and adverse applications scored in each band."""

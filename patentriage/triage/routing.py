@@ -36,6 +36,11 @@ def _rounded(values: NDArray[np.float64]) -> NDArray[np.float64]:
     return values.round(DECIMALS)
 
 
+def confidence_band(risk: ArrayLike) -> NDArray[np.intp]:
+    """0 for a confidence of 0.5 to 0.6, and so on up to 4 for 0.9 to 1."""
+    return np.digitize(confidence_of(risk), [0.6, 0.7, 0.8, 0.9])
+
+
 def is_adverse(risk: ArrayLike) -> NDArray[np.bool_]:
     return np.asarray(risk) >= 0.5
 

@@ -1,0 +1,1 @@
+"""From cases to figures. Each module gives one part of the JSON report."""

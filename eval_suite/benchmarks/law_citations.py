@@ -1,0 +1,77 @@
+"""How well `eqe law check` reads the examiners' own reasoning.
+
+python -m eval_suite.benchmarks.law_citations
+"""
+
+import re
+import tomllib
+from collections import Counter
+from pathlib import Path
+
+from eval_suite.benchmarks.law_data import real_papers, real_texts, reasoning
+from patentriage.eqe.law.checking import Verdict, check
+from patentriage.eqe.law.library import Law
+from patentriage.eqe.papers.model import Paper
+
+LABELS = Path(__file__).parent / "data" / "cited.toml"
+FORMS = {
+    "A": "Art. {} EPC",
+    "R": "Rule {} EPC",
+    "PA": "Art. {} PCT",
+    "PR": "Rule {} PCT",
+    "F": "Art. {} RFees",
+}
+
+
+def labelled() -> dict[tuple[str, int], set[str]]:
+    def spelt(label: str) -> str:
+        short = re.fullmatch(r"([A-Z]+)(\d.*)", label)
+        return FORMS[short[1]].format(short[2]) if short else label
+
+    return {
+        (year, int(number)): set(map(spelt, labels.split("; ")))
+        for year, questions in tomllib.loads(LABELS.read_text(encoding="utf-8")).items()
+        for number, labels in questions.items()
+    }
+
+
+def found_in_sample(papers: dict[str, Paper], law: Law) -> tuple[int, list[str], list[str]]:
+    """How many citations are labelled, those that were missed, and those found besides."""
+    total, missed, extra = 0, [], []
+    for (year, number), expected in labelled().items():
+        findings = check(reasoning(papers[year].questions[number - 1]), law)
+        found = {f.citation for f in findings if f.place or re.match(r"\w \d+/", f.citation)}
+        total += len(expected)
+        missed += [f"{year}/{number}: {citation}" for citation in sorted(expected - found)]
+        extra += [f"{year}/{number}: {citation}" for citation in sorted(found - expected)]
+    return total, missed, extra
+
+
+def verdicts(papers: dict[str, Paper], law: Law, dated: bool) -> tuple[Counter[str], list[str]]:
+    """Over all the reasoning, a provision once a question. Also those that are called invented."""
+    counts: Counter[str] = Counter()
+    invented = []
+    for paper in papers.values():
+        for question in paper.questions:
+            findings = check(reasoning(question), law, paper.date if dated else None)
+            for finding in {f.citation: f for f in findings if f.place}.values():
+                counts[finding.verdict] += 1
+                if finding.verdict is Verdict.INVENTED:
+                    invented.append(f"{paper.name}/{question.number}: {finding.written}")
+    return counts, invented
+
+
+def main() -> None:
+    papers, law = real_papers(), real_texts()
+    total, missed, extra = found_in_sample(papers, law)
+    print(f"Found {total - len(missed)} of {total} labelled citations. Missed: {missed}")
+    print(f"Found besides: {extra}")
+    for dated in (True, False):
+        counts, invented = verdicts(papers, law, dated)
+        shown = ", ".join(f"{n} {verdict}" for verdict, n in counts.items())
+        print(f"{'With' if dated else 'Without'} the paper's date: {counts.total()}; {shown}")
+        print(f"  Called invented: {invented}")
+
+
+if __name__ == "__main__":
+    main()

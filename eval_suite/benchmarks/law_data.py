@@ -1,0 +1,30 @@
+"""The real papers and legal texts, for the benchmarks of `eqe law`."""
+
+from pathlib import Path
+
+from eval_suite.benchmarks.harness import real_data
+from patentriage.eqe.law import sources
+from patentriage.eqe.law.library import Law
+from patentriage.eqe.papers import importing, library
+from patentriage.eqe.papers.model import Paper, Question
+
+
+def law_files(data: Path) -> list[Path]:
+    return [
+        path for name in ("epc", "pct", "guidelines") for path in sorted(data.glob(f"law/{name}/*"))
+    ]
+
+
+def real_texts(data: Path | None = None) -> Law:
+    return Law(edition for path in law_files(data or real_data()) for edition in sources.read(path))
+
+
+def real_papers(data: Path | None = None) -> dict[str, Paper]:
+    """They are imported into the tool's home, unless they are there already."""
+    outcomes = importing.import_paths([(data or real_data()) / "eqe" / "pre"])
+    return {outcome.name: library.load(outcome.name) for outcome in outcomes}
+
+
+def reasoning(question: Question) -> str:
+    """Until 2018, the four statements of a legal question share one text."""
+    return "\n\n".join(dict.fromkeys(statement.reasoning for statement in question.statements))

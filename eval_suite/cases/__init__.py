@@ -1,0 +1,1 @@
+"""The rows that a model may be tested on, with their scores and neighbours."""

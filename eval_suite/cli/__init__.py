@@ -1,0 +1,1 @@
+"""The commands. They import nothing of the [train] extra until they run."""

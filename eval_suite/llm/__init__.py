@@ -1,0 +1,1 @@
+"""A language model's answers for a sample of cases."""

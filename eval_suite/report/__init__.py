@@ -1,0 +1,1 @@
+"""The figures for people: a verdict, tables, plots, a page and a terminal summary."""

@@ -1,0 +1,1 @@
+"""Thresholds chosen by need, and their place in a model's folder."""
