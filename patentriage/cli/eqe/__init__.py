@@ -12,6 +12,8 @@ COMMANDS = {
     "run": ("patentriage.cli.eqe.run:run", "Put papers to language models, and mark them."),
     "score": ("patentriage.cli.eqe.score:score", "Mark a table of answers, or a run again."),
     "report": ("patentriage.cli.eqe.report:report", "Compare runs, here and on an HTML page."),
+    "law": ("patentriage.cli.eqe.law:law", "Import the law, search it, and check citations."),
+    "deadline": ("patentriage.cli.eqe.deadline:deadline", "Work out an EPC or PCT time limit."),
 }
 
 

@@ -13,10 +13,10 @@ _SAME_LENGTH = str.maketrans(
 )
 
 _LABEL = rf"(?:\d\d?[a-z]?|[a-z]|[ivx]{{2,5}})(?: ?-? ?{LATIN})?"
-_BRACKETS = rf"(?: {{0,2}}\( ?{_LABEL} ?\)|(?<=[)\d]) ?[a-z]\)(?= +(?:EPC|PCT)))"
-_NUMBER = rf"\d{{1,4}}(?: {{0,2}}{LATIN}|(?-i:[a-z]))?(?:\.\d\d?(?: ?{LATIN})?)?(?![a-z\d])"
+_BRACKETS = rf"(?: {{0,2}}\( ?{_LABEL} ?\)|(?<=\))[a-z]\)|(?<=[)\d]) [a-z]\)(?= +(?:EPC|PCT)))"
+_NUMBER = rf"\d{{1,4}}(?:[ .]{{0,2}}{LATIN}|(?-i:[a-z]))?(?:\.\d\d?(?: ?{LATIN})?)?(?![a-z\d])"
 _ITEM = rf"{_NUMBER}(?:\.(?=\())?{_BRACKETS}*"
-_AND = r"(?: *, *(?:and +|or +)?| +(?:and/or|and|or|to|&|with|in conjunction with) +| ?[-/] ?)"
+_AND = r"(?: *, *(?:and +|or +)?| +(?:and/or|and|or|to|[&+]|with|in conjunction with) +| ?[-/] ?)"
 _MONTH = r"jan|feb|mar|apr|may\b|jun|jul|aug|sep|oct|nov|dec[e. ]"
 _NOT_A_PROVISION = rf"(?! *(?:days?|weeks?|months?|years?|claims?|pages?|{_MONTH}|%|[./]\d|-[a-z]))"
 _PARAGRAPH = rf"\(?\d\d?\)?{_BRACKETS}*(?!\d){_NOT_A_PROVISION}"
@@ -49,8 +49,9 @@ _GUIDELINES = re.compile(
     r"(?P<word>(?P<pct>PCT-EPO +|(?=GL/PCT|Guidelines +for +Search))?"
     r"(?:Guidelines|GL|EPC-?GL|EPO-?GL)\b(?:[ ,:/(-]|(?i:for|in|the|at|and|as|search|examination"
     r"|edition|section|epo|epc|pct|authority)\b|20\d\d\)?){0,30}?)?"
-    r"(?:(?<![A-Z\d-])(?P<part>[A-Z]) ?- ?|Part +(?P<spelt>[A-Z])[ ,-]+(?:Chapter +)?)"
-    rf"(?P<chapter>[IVXL]+)(?![A-Z])(?:(?:[ ,.-]{{1,4}}(?:(?i:section|point|§) *)?)"
+    r"(?:(?<![A-Z\d-])(?P<part>[A-Z])(?: ?- ?|(?(word)[ ,.]{1,2}|(?!)))|Part +(?P<spelt>[A-Z])[ ,-]+(?:Chapter +)?)"
+    # Some PDFs set a roman I as a small l.
+    rf"(?P<chapter>[IVXLl]+)(?![A-Z])(?:(?:[ ,.-]{{1,4}}(?:(?i:section|point|§) *)?)"
     rf"(?P<sections>{_SECTION}(?i:{_NOT_A_PROVISION})"
     rf"(?:(?: ?\([a-z]+\))?(?:, +| +and +| +to +){_SECTION}(?i:{_NOT_A_PROVISION}))*)|\b)"
 )
@@ -118,7 +119,8 @@ def _items(match: re.Match[str], listed: bool) -> list[tuple[str, Labels]]:
     """Each number with its labels. A number such as "40.1" is left whole."""
     items: list[tuple[str, Labels]] = []
     for found in re.finditer(rf"{_ASIDE}|({_NUMBER})?\.?({_BRACKETS}*)", match["items"], re.I):
-        number, labels = (found[1] or "").replace(" ", "").lower(), _labels(found[2] or "")
+        number = re.sub(r" |\.(?!\d)", "", found[1] or "").lower()
+        labels = _labels(found[2] or "")
         if number and (listed or labels or not items):
             items.append((number, labels))
         elif labels:
@@ -165,8 +167,9 @@ def _guidelines(text: str) -> Iterator[Citation]:
         if match["pct"] is not None:
             yield Citation(match.start(), written, (), written)
             continue
+        chapter = match["chapter"].replace("l", "I")
         for section in re.findall(_SECTION, match["sections"] or "") or [""]:
-            place = Place(Instrument.GUIDELINES, f"{part}-{match['chapter']} {section}".strip())
+            place = Place(Instrument.GUIDELINES, f"{part}-{chapter} {section}".strip())
             yield Citation(match.start(), written, (place,))
 
 

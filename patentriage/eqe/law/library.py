@@ -7,7 +7,6 @@ from pathlib import Path
 
 from patentriage import home, storage
 from patentriage.eqe.law.model import Edition, Instrument, Place, Provision
-from patentriage.eqe.law.outline import outline
 from patentriage.errors import UserError
 
 FORMAT_VERSION = 1
@@ -20,13 +19,15 @@ def folder() -> Path:
     return home.folder("eqe", "law")
 
 
-def save(edition: Edition) -> bool:
-    """Whether it is new. Its name comes from its text, so importing it again replaces it."""
+def index_folder() -> Path:
+    return folder() / "index"
+
+
+def save(edition: Edition) -> None:
+    """Its name comes from its text, so importing it again replaces it."""
     digest = hashlib.sha256(repr(edition.provisions).encode()).hexdigest()[:12]
     path = folder() / f"{edition.instrument.name.lower()}-{digest}.json"
-    new = not path.exists()
     storage.write_document(path, edition.to_dict(), FORMAT_VERSION)
-    return new
 
 
 def load(required: bool = True) -> "Law":
@@ -82,10 +83,3 @@ class Law:
         ):
             return f"This edition is older than {day}, and may have been amended since."
         return None
-
-
-def wording(place: Place, provision: Provision) -> str | None:
-    if not place.labels:
-        return provision.text
-    parts = outline(Place(place.instrument, place.number), provision.text)
-    return next((part.text for part in parts if part.labels == place.labels), None)

@@ -16,7 +16,7 @@ _DECORATION = re.compile(
     r"|[*`#{}$\u2610-\u27bf\ufe0f]|(?<!\w)_+|_+(?!\w)"
 )
 _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
-_ID = r"(?<![\w.])\d+\.\d+(?!\w|\.\d)"
+_ID = r"(?:(?<![\w.])|(?<=\b[QS]))\d+\.\d+(?!\w|\.\d)"
 _IDS = rf"{_ID}(?:(?:, ?| ?(?:, )?(?:and|&|to|through|[\u2013-]) ?){_ID})*"
 _NOUN = r"(?:(?:answer|verdict) (?:to|for) )?(?:statements?|question|answer|q|s)"
 _LINE_START = r"^[ \t|>\u2022-]*(?:\d+[.)] +)?[(\[\"]?"

@@ -13,12 +13,12 @@ _ADVERBS = (
     r"|then|again|still|legally|technically|simply),? )*"
 )
 _VALUE = rf"{_ADVERBS}(?P<negated>(?:not|never) {_ADVERBS})?[\"'(\[]?(?P<value>{TRUTH})\b"
-_CUE = r"(?:answer|verdict|conclusion|result|assessment|evaluation|correction|true.{1,4}false\??)"
+_CUE = r"(?:answer|verdict|conclusion|result|assessment|evaluation|correction)"
 _DASHES = r"\u2013\u2014\u2192>-"
 _GAP = rf"[\s:=|\"'{_DASHES}]"
 _SUBJECT = (
     r"(?:\b(?:statement|assertion|claim(?= is (?:true|false)))(?: [\d.]+)?(?: ?\"[^\n]*?\")?"
-    r"|(?:^|(?<=[.,;] )|\b(?:so|therefore|thus|hence) )(?:this|that|it))"
+    r"|(?:^ ?|(?<=[.,;] )|\b(?:so|therefore|thus|hence) )(?:this|that|it))"
 )
 _NOT_A_VERDICT = r"(?! (?:that|to|statements|in (?:saying|stating))\b)"  # "it is true that"
 
@@ -41,7 +41,7 @@ _DECLARED = [
 _SHOUTED = re.compile(r"(?P<negated>(?i:not) )?\b(?P<value>TRUE|FALSE)\b")
 
 _OPEN_QUESTION = re.compile(
-    rf"{TRUTH}(?: \(\w\))?\W{{0,2}} ?(?:or|nor|and|/) ?\W?{TRUTH}(?!\?? ?[:|])|\bT ?(?:/|or) ?F\b",
+    rf"{TRUTH}(?: \(\w\))?\W{{0,2}} ?(?:or|nor|and|/) ?\W?{TRUTH}\??|\bT ?(?:/|or) ?F\b",
     re.I,
 )
 _HEDGE_BEFORE = re.compile(
@@ -94,7 +94,10 @@ def findings(text: str, statement: Statement, final: bool = False) -> Iterator[F
         patterns = _CHOSEN
     else:
         patterns = [_OPENING, _OPENING_SHORT, *_DECLARED, _SHOUTED]
-        text = _OPEN_QUESTION.sub(lambda found: "x" * len(found[0]), text)
+        # "True or false" names no verdict, though it may introduce one. Positions must not move.
+        text = _OPEN_QUESTION.sub(
+            lambda found: "answer".rjust(len(found[0]))[-len(found[0]) :], text
+        )
     revised = revision.start() if (revision := _REVISION.search(text)) else len(text)
     for pattern in patterns:
         for found in pattern.finditer(text):

@@ -1,0 +1,46 @@
+"""Fixtures for the tests that import and sit exams."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import made_up_exam as made_up
+import pytest
+
+from patentriage.eqe.papers import facts
+
+PUBLISHED = facts.by_year()
+
+
+@pytest.fixture(autouse=True)
+def addresses(monkeypatch):
+    """No test may reach the EPO. Gives a function that sets where a year is downloaded from."""
+    years = {year: replace(known, addresses=[]) for year, known in PUBLISHED.items()}
+    monkeypatch.setattr(facts, "by_year", lambda: years)
+    return lambda year, urls: years[year].addresses.extend(urls)
+
+
+@pytest.fixture
+def take_in(cli):
+    """Import files, each given as bytes or as made-up pages, under names that say nothing."""
+
+    def run(*files, status=0):
+        paths = [Path(f"file{i}") for i in range(len(files))]
+        for path, content in zip(paths, files, strict=True):
+            path.write_bytes(content if isinstance(content, bytes) else made_up.pdf(content))
+        return cli("eqe", "import", *paths, status=status)
+
+    return run
+
+
+@pytest.fixture
+def printed(take_in):
+    take_in(made_up.paper_pages(), made_up.report_pages())
+
+
+@pytest.fixture
+def record(cli):
+    def run(*args, status=0):
+        return json.loads(cli("eqe", *args, "--format", "json", status=status).stdout)
+
+    return run

@@ -1,0 +1,69 @@
+"""The EPO's own papers, against a key that was derived from the reports apart from this parser."""
+
+import json
+import re
+
+import pytest
+from made_up_exam import statements, write_sheet
+from pypdf import PdfReader
+
+from patentriage.eqe.papers import library
+from patentriage.eqe.runs import prompts
+from patentriage.eqe.runs.setup import Setup
+
+ALWAYS_FALSE = {
+    2012: 32,
+    2013: 29,
+    2014: 42,
+    2015: 23,
+    2016: 29,
+    2018: 42,
+    2021: 48,
+    2022: 48,
+    2023: 40,
+}
+# A question, and the label of something that it needs and that is printed apart from it.
+NEEDS = {
+    2012: (15, "\nIV. "),
+    2013: (20, "\nVI. "),
+    2014: (20, "\nIV.4 "),
+    2015: (8, "questions 7 and 8"),
+    2016: (19, "\nII.5 "),
+    2018: (15, "\nIII.4 "),
+    2021: (20, "Document D2"),
+    2022: (20, "\nII.9. "),
+    2023: (14, "\nI.2. "),
+}
+
+
+@pytest.mark.parametrize("year", ALWAYS_FALSE)
+def test_a_real_paper(year, shared_data, cli, record, home):
+    folder = shared_data / "eqe"
+    key = json.loads((folder / "keys.json").read_text())["years"][str(year)]
+    cli("eqe", "import", *folder.glob(f"pre/{year}_[pr]*"))
+
+    shown = record("show", "--year", year)
+    parsed = statements(shown)
+    assert {name: s["answer"] for name, s in parsed.items()} == key["answers"]
+    assert [name for name, s in parsed.items() if s["both_accepted"]] == key["both_accepted"]
+    assert [q["number"] for q in shown["questions"] if q["full_marks"]] == key[
+        "full_marks_questions"
+    ]
+    assert shown["pass_mark"] == key["pass_mark"] and shown["date"].startswith(str(year))
+    assert all(s["text"] and s["reasoning"] for s in parsed.values())
+    number, needed = NEEDS[year]
+    assert needed in shown["questions"][number - 1]["context"]
+
+    perfect = write_sheet({name: bool(answer) for name, answer in key["answers"].items()})
+    assert record("score", "--year", year, perfect)["marks"] == 100
+    assert record("run", "--year", year, "--llm", "always-false")["marks"] == ALWAYS_FALSE[year]
+
+    paper = library.load(str(year))
+    sent = "\n".join(p.text for p in prompts.build(paper, "all", Setup("any/model"), False))
+    assert ("[deleted: " in sent) == (year in (2012, 2013, 2018, 2023))
+    if paper.pdf == "annexes":
+        sent += "".join(
+            page.extract_text() for page in PdfReader(home / f"eqe/papers/{year}.pdf").pages
+        )
+    assert not re.search(r"(TRUE|FALSE|WAHR|VRAI) ?[:–]|Aussage|revendication", sent)
+    assert not [s.id for s in paper.statements if s.reasoning[-120:] in sent]
