@@ -67,6 +67,12 @@ class Call:
         return _text(first["content"] if first["role"] == "system" else self.body.get("system", ""))
 
 
+def verdict(label="GRANTED", confidence="MEDIUM", reasoning="It differs.", cites=()):
+    """A well-formed answer to a request to verify an idea."""
+    fields = {"label": label, "confidence": confidence, "reasoning": reasoning, "cites": cites}
+    return json.dumps(fields)
+
+
 def _text(content):
     return content if isinstance(content, str) else "".join(b.get("text", "") for b in content)
 
