@@ -2,8 +2,7 @@
 
 import random
 
-NOUNS = """valve rotor sensor bracket housing spring filter nozzle circuit panel hinge cable lens
-pump shaft gasket blade coil frame lever membrane piston switch tray wheel""".split()
+NOUNS = ["valve", "rotor", "sensor", "bracket", "housing", "spring", "filter", "nozzle", "circuit", "panel", "hinge", "cable", "lens", "pump", "shaft", "gasket", "blade", "coil", "frame", "lever", "membrane", "piston", "switch", "tray", "wheel"]
 ADVERSE_WORD, FAVOURABLE_WORD = "conventional", "unexpected"
 
 

@@ -25,7 +25,7 @@ def _build(folder: Path) -> None:
 
 
 def casebook() -> BuiltIn:
-    return BuiltIn("casebook", digest(CASES)[:8] + REVISION, "the casebook's index", _build)
+    return BuiltIn("casebook", digest(CASES)[:6] + REVISION, "the casebook's index", _build)
 
 
 def find_index(name: str) -> Path:

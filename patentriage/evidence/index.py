@@ -1,38 +1,54 @@
-"""Finds the records nearest to an idea, by exact inner-product search."""
+"""Finds the records nearest to an idea, by meaning and by keywords."""
 
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import faiss
 import numpy as np
+from numpy.typing import NDArray
 
 from patentriage.errors import UserError
+from patentriage.evidence.keywords import Keywords
 from patentriage.evidence.record import ADVERSE, FAVOURABLE, Match, Record
-from patentriage.evidence.store import COLUMNS, Snapshot, to_record
+from patentriage.evidence.store import COLUMNS, Snapshot, read_passages, to_record
+from patentriage.intake.idea import Passage
 from patentriage.runtime.encoder import Floats
 
-WEAK_BELOW = 0.5  # measured: see docs/evidence.md
+# Both measured: see docs/evidence.md.
+WEAK_BELOW = 0.5
+KEYWORD_WEIGHT = 1.5
+
+CANDIDATES = 200  # from each kind of search
+
+Rows = NDArray[np.int64]
 
 
 class Index:
+    """Searches take unit vectors. Given the queries' `texts` too, they weigh keywords as well."""
+
     def __init__(self, folder: Path) -> None:
         self._snapshot = Snapshot(folder)
         self.manifest = self._snapshot.manifest
+        self._keywords = Keywords(self._snapshot.records, self.manifest.records)
 
-    def natural(self, queries: Floats, k: int) -> list[list[Match]]:
-        return self._search(queries, k, None)
+    def natural(self, queries: Floats, k: int, texts: Sequence[str] = ()) -> list[list[Match]]:
+        return self._search(queries, texts, k, None)
 
-    def balanced(self, queries: Floats, k: int) -> list[list[Match]]:
+    def balanced(self, queries: Floats, k: int, texts: Sequence[str] = ()) -> list[list[Match]]:
         """Half from each outcome. An odd place, or one that an outcome cannot fill, goes to the
         nearest of the rest."""
         half, results = k // 2, []
-        sides = [self._search(queries, k, outcome) for outcome in self._outcomes]
+        sides = [self._search(queries, texts, k, outcome) for outcome in self._outcomes]
         for good, bad in zip(*sides, strict=True):
-            chosen = good[:half] + bad[:half] + _nearest_first(good[half:] + bad[half:])
-            results.append(_nearest_first(chosen[:k]))
+            chosen = good[:half] + bad[:half] + _best_first(good[half:] + bad[half:])
+            results.append(_best_first(chosen[:k]))
         return results
+
+    def passages(self, record: Record) -> tuple[Passage, ...]:
+        """The claims and description, which a search leaves on disk."""
+        with self._snapshot.reading():
+            return read_passages(self._snapshot.records, record.id)
 
     def require_both_outcomes(self) -> None:
         for statuses in (FAVOURABLE, ADVERSE):
@@ -43,40 +59,55 @@ class Index:
                 )
 
     @cached_property
-    def _outcomes(self) -> list[Any]:
+    def _outcomes(self) -> list[Rows]:
         self.require_both_outcomes()
         query = "SELECT row FROM records WHERE status IN (?, ?, ?)"
         with self._snapshot.reading():
             rows = [
                 self._snapshot.records.execute(query, s).fetchall() for s in (FAVOURABLE, ADVERSE)
             ]
-        return [faiss.IDSelectorBatch(np.array(side, np.int64).ravel()) for side in rows]
+        return [np.array(side, np.int64).ravel() for side in rows]
 
-    def _search(self, queries: Floats, k: int, among: Any, depth: int = 0) -> list[list[Match]]:
-        depth = depth or 4 * k  # relatives are folded together, so look further than k
-        options = among and faiss.SearchParameters(sel=among)
+    def _search(
+        self, queries: Floats, texts: Sequence[str], k: int, among: Rows | None, depth: int = 0
+    ) -> list[list[Match]]:
+        depth = depth or max(CANDIDATES, 4 * k)  # relatives are folded, so look further than k
+        options = (
+            None if among is None else faiss.SearchParameters(sel=faiss.IDSelectorBatch(among))
+        )
+        _, found = self._snapshot.vectors.search(queries, depth, params=options)
         results = []
-        found = self._snapshot.vectors.search(queries, depth, params=options)
-        for query, similarities, rows in zip(queries, *found, strict=True):
-            matches = self._fold(similarities[rows >= 0], rows[rows >= 0])  # -1 fills spare places
-            if len(matches) < k and rows[-1] >= 0:
-                [matches] = self._search(query[None], k, among, 4 * depth)
-            results.append(matches[:k])
+        for query, text, rows in zip(queries, texts or [""] * len(queries), found, strict=True):
+            with self._snapshot.reading():
+                words = KEYWORD_WEIGHT * self._keywords.scores(text)
+            near = rows[rows >= 0]  # -1 fills spare places
+            matches = self._rank(query, np.union1d(near, _highest(words, among, depth)), words, k)
+            if len(matches) < k and len(near) == depth:
+                [matches] = self._search(query[None], [text], k, among, 4 * depth)
+            results.append(matches)
         return results
 
-    def _fold(self, similarities: Floats, rows: Sequence[int]) -> list[Match]:
-        """One match for each text or patent family, naming the relatives that it stands for."""
+    def _rank(self, query: Floats, rows: Rows, words: Floats, k: int) -> list[Match]:
+        """The best k, one for each patent family, naming the relatives that it stands for."""
+        similarities = self._snapshot.vectors.reconstruct_batch(rows) @ query
+        relevances = np.round(similarities + words[rows], 5)
         matches: list[Match] = []
         seen: dict[str, Match] = {}
-        for similarity, row in sorted(zip(similarities, rows, strict=True), key=_by_rank):
-            record = self._record(int(row))
-            keys = [record.fingerprint, *filter(None, [record.details.get("family")])]
+        # Among equals the earliest record leads, in any batch.
+        spare = 4 * k  # how many strangers to pass, after the last match, in search of relatives
+        for place in np.argsort(-relevances, kind="stable"):
+            record = self._record(int(rows[place]))
+            keys = record.kinship()
             if match := next((seen[key] for key in keys if key in seen), None):
                 match.duplicates.append(record.id)
-            else:
-                rounded = round(float(similarity), 4)
-                match = Match(record, rounded, weak=rounded < WEAK_BELOW)
+            elif len(matches) < k:
+                cosine = round(float(similarities[place]), 4)
+                match = Match(record, cosine, cosine < WEAK_BELOW, [], float(relevances[place]))
                 matches.append(match)
+            elif spare := spare - 1:
+                continue
+            else:
+                break
             seen |= dict.fromkeys(keys, match)
         return matches
 
@@ -86,10 +117,10 @@ class Index:
             return to_record(self._snapshot.records.execute(query, [row]).fetchone())
 
 
-def _by_rank(hit: tuple[float, int]) -> tuple[float, int]:
-    """Among equals the earliest record leads, in any batch."""
-    return -round(float(hit[0]), 5), hit[1]
+def _highest(scores: Floats, among: Rows | None, count: int) -> Rows:
+    rows = np.flatnonzero(scores) if among is None else among[scores[among] > 0]
+    return rows if len(rows) <= count else rows[np.argpartition(-scores[rows], count)[:count]]
 
 
-def _nearest_first(matches: list[Match]) -> list[Match]:
-    return sorted(matches, key=lambda match: -match.similarity)
+def _best_first(matches: list[Match]) -> list[Match]:
+    return sorted(matches, key=lambda match: -match.relevance)

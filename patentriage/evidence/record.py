@@ -1,17 +1,22 @@
 """A record of an index, and a record found for an idea."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from patentriage.intake.idea import Idea, tidy
+from patentriage.intake.idea import MIN_WORDS, Idea, Passage, tidy
+from patentriage.intake.numbers import Publication, publication
 from patentriage.intake.tables import column_key
 
 FAVOURABLE = ("GRANTED", "NO_103", "NOT_OBVIOUS")
 ADVERSE = ("REJECTED_103", "NOT_GRANTED", "OBVIOUS")
 SYNONYMS = {"ABANDONED": "NOT_GRANTED", "PATENTED": "GRANTED", "ISSUED": "GRANTED"}
-KEPT_COLUMNS = ("oa_text", "family", "filing_date", "main_cpc", "art_unit")
+KEPT_COLUMNS = (
+    *("oa_text", "family", "filing_date", "main_cpc", "art_unit"),
+    *("publication_number", "publication_date", "applicant"),
+)
 TEXT_ID_LENGTH = 12
 
 
@@ -28,6 +33,7 @@ class Record:
     abstract: str
     status: str | None = None
     details: Mapping[str, str] = field(default_factory=dict)  # KEPT_COLUMNS, or case facts
+    passages: tuple[Passage, ...] = ()  # to be written; read them back with `Index.passages`
 
     @classmethod
     def from_idea(cls, idea: Idea) -> "Record":
@@ -37,11 +43,29 @@ class Record:
             tidy(columns.get("id", "")) or fingerprint(idea.title, idea.abstract)[:TEXT_ID_LENGTH]
         )
         details = {key: columns[key] for key in KEPT_COLUMNS if columns.get(key)}
-        return cls(name, idea.title, idea.abstract, read_status(columns.get("status", "")), details)
+        status = read_status(columns.get("status", ""))
+        return cls(name, idea.title, idea.abstract, status, details, idea.passages)
 
     @property
     def fingerprint(self) -> str:
         return fingerprint(self.title, self.abstract)
+
+    @property
+    def publication(self) -> Publication | None:
+        return publication(self.details.get("publication_number", self.id))
+
+    def kinship(self) -> list[str]:
+        """Records that share any of these keys are one patent family."""
+        keys = [self.fingerprint]
+        # Offices add and drop reference numerals, "a drum (12)", and rewrite titles.
+        words = re.findall(r"\w+", re.sub(r"\(\d[\w, ]*\)", "", self.abstract.lower()))
+        if len(words) >= 2 * MIN_WORDS:  # not "No abstract is available for this document"
+            keys.append(" ".join(words))
+        if family := self.details.get("family"):
+            keys.append(f"family {family}")
+        if number := self.publication:
+            keys.append(number.country + number.number)  # an EP A1 and its B1
+        return keys
 
 
 def fingerprint(title: str, abstract: str) -> str:
@@ -54,6 +78,7 @@ class Match:
     similarity: float
     weak: bool
     duplicates: list[str] = field(default_factory=list)  # ids of relatives, folded into this row
+    relevance: float = 0  # what the search ranked by
 
     def to_json(self) -> dict[str, Any]:
         record = self.record

@@ -20,7 +20,9 @@ class Found:
 
 
 class Retriever:
-    def __init__(self, index: str, mode: str, k: int | None, compute: Compute) -> None:
+    def __init__(
+        self, index: str, mode: str, k: int | None, compute: Compute, search: str = "hybrid"
+    ) -> None:
         folder = find_index(index)
         EMBEDDER.ready()
         with ThreadPoolExecutor(1) as pool:
@@ -31,6 +33,7 @@ class Retriever:
         self._embedder = loading.result()
         self.name = index
         self.manifest = self._index.manifest
+        self._keywords = search == "hybrid"
         self._k = k or DEFAULT_K[mode]
         self._search = self._index.natural
         if mode == "balanced":
@@ -40,7 +43,7 @@ class Retriever:
     def find(self, ideas: Sequence[Idea]) -> list[Found]:
         texts = [search_text(idea.title, idea.abstract) for idea in ideas]
         encoded = self._embedder.embed(texts)
-        matches = self._search(encoded.vectors, self._k)
+        matches = self._search(encoded.vectors, self._k, texts if self._keywords else ())
         return [
             Found(found, _cut_note(text, read) if read < len(text) else None)
             for text, read, found in zip(texts, encoded.read, matches, strict=True)

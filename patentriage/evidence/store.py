@@ -20,15 +20,17 @@ from patentriage import home, storage
 from patentriage.errors import UserError
 from patentriage.evidence.embedder import IDENTITY
 from patentriage.evidence.record import Record
+from patentriage.intake.idea import Passage
 
 FORMAT_VERSION = 1
 
-# `row` is the vector's position in the FAISS file.
+# `row` is the vector's position in the FAISS file. keywords.py adds a table of terms.
 SCHEMA = """
 CREATE TABLE records (
     row INTEGER PRIMARY KEY, id TEXT UNIQUE, status TEXT, fingerprint TEXT,
     title TEXT, abstract TEXT, details TEXT
 );
+CREATE TABLE passages (id TEXT PRIMARY KEY, passages TEXT);
 CREATE INDEX by_status ON records (status);
 CREATE INDEX by_fingerprint ON records (fingerprint);
 """
@@ -44,6 +46,8 @@ class IndexManifest:
     records: int
     statuses: dict[str, int]
     updated: str
+    whole: int = 0  # records that came with claims or a description
+    years: list[int] | None = None  # the first and last, where records have dates
 
     @classmethod
     def read(cls, folder: Path) -> "IndexManifest":
@@ -69,6 +73,11 @@ def data_files(folder: Path, generation: int) -> tuple[Path, Path]:
 
 def to_record(row: tuple[str, str, str, str | None, str]) -> Record:
     return Record(*row[:4], json.loads(row[4]))
+
+
+def read_passages(database: sqlite3.Connection, record_id: str) -> tuple[Passage, ...]:
+    found = database.execute("SELECT passages FROM passages WHERE id = ?", [record_id]).fetchone()
+    return tuple(Passage(*pair) for pair in json.loads(found[0])) if found else ()
 
 
 class Snapshot:

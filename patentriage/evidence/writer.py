@@ -1,6 +1,7 @@
 """Adds records to an index, or starts one. Nothing shows until all of it is written."""
 
 import json
+import re
 import shutil
 import sqlite3
 from collections import Counter
@@ -10,6 +11,7 @@ from dataclasses import replace
 from datetime import date
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 import faiss
 from filelock import FileLock
@@ -17,6 +19,7 @@ from filelock import FileLock
 from patentriage import home, storage
 from patentriage.errors import UserError
 from patentriage.evidence.embedder import DIMENSIONS, IDENTITY, Embedder, search_text
+from patentriage.evidence.keywords import write_keywords
 from patentriage.evidence.record import TEXT_ID_LENGTH, Record
 from patentriage.evidence.store import (
     COLUMNS,
@@ -24,6 +27,7 @@ from patentriage.evidence.store import (
     IndexManifest,
     Snapshot,
     data_files,
+    read_passages,
     to_record,
 )
 
@@ -68,7 +72,8 @@ class Writer:
         if old and old.fingerprint == record.fingerprint:
             # A later export may bring an outcome; one with fewer columns erases nothing.
             details = {**old.details, **record.details}
-            record = replace(old, status=record.status or old.status, details=details)
+            status, passages = record.status or old.status, record.passages or old.passages
+            record = replace(old, status=status, details=details, passages=passages)
             if record == old:
                 return Change.UNCHANGED
         elif old and not overwrite:
@@ -86,6 +91,10 @@ class Writer:
             f"REPLACE INTO records (row, fingerprint, {COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)",
             (row, record.fingerprint, *values),
         )
+        self._database.execute("DELETE FROM passages WHERE id = ?", [record.id])
+        if record.passages:
+            whole = (record.id, json.dumps(record.passages))
+            self._database.execute("INSERT INTO passages VALUES (?, ?)", whole)
         return Change.UPDATED if old else Change.ADDED
 
     def _find(self, record: Record) -> tuple[int, Record | None]:
@@ -94,7 +103,8 @@ class Writer:
         key, value = ("id", record.id) if named else ("fingerprint", record.fingerprint)
         query = f"SELECT row, {COLUMNS} FROM records WHERE {key} = ?"
         if found := self._database.execute(query, [value]).fetchone():
-            return found[0], to_record(found[1:])
+            old = to_record(found[1:])
+            return found[0], replace(old, passages=read_passages(self._database, old.id))
         query = "SELECT coalesce(max(row) + 1, 0) FROM records"
         return self._database.execute(query).fetchone()[0], None
 
@@ -134,23 +144,43 @@ def _next_generation(folder: Path, old: IndexManifest) -> Iterator[Writer]:
             database.executescript("PRAGMA journal_mode = OFF;" + ("" if old.records else SCHEMA))
             writer = Writer(database, vectors)
             yield writer
-            counts = "SELECT coalesce(status, 'UNKNOWN'), count(*) FROM records GROUP BY 1"
-            statuses = dict(database.execute(counts))
-        if writer.changes[Change.ADDED] or writer.changes[Change.UPDATED]:
-            with storage.atomic_file(new_vectors) as file:
-                file.write(faiss.serialize_index(vectors).data)
-            today = date.today().isoformat()
-            replace(
-                old,
-                generation=old.generation + 1,
-                records=vectors.ntotal,
-                statuses=statuses,
-                updated=today,
-            ).write(folder)
+            if not (writer.changes[Change.ADDED] or writer.changes[Change.UPDATED]):
+                return
+            write_keywords(database, _whole_texts(database))
+            contents = _contents(database)
+        with storage.atomic_file(new_vectors) as file:
+            file.write(faiss.serialize_index(vectors).data)
+        today = date.today().isoformat()
+        replace(
+            old, generation=old.generation + 1, records=vectors.ntotal, updated=today, **contents
+        ).write(folder)
     except sqlite3.Error as error:
         raise UserError(f"Cannot write the index, which is unchanged: {error}.") from error
     finally:
         _sweep(folder)
+
+
+def _whole_texts(database: sqlite3.Connection) -> Iterator[str]:
+    query = (
+        "SELECT title, abstract, passages FROM records LEFT JOIN passages USING (id) ORDER BY row"
+    )
+    for title, abstract, passages in database.execute(query):
+        yield " ".join([title, abstract, *(text for _, text in json.loads(passages or "[]"))])
+
+
+def _contents(database: sqlite3.Connection) -> dict[str, Any]:
+    """What the manifest says of the records."""
+    statuses = "SELECT coalesce(status, 'UNKNOWN'), count(*) FROM records GROUP BY 1"
+    dates = """SELECT DISTINCT coalesce(json_extract(details, '$.publication_date'),
+        json_extract(details, '$.filing_date'), '') FROM records"""
+    # Only years are taken, since they read the same in every spelling of a date.
+    found = (re.search(r"(?<!\d)(?:18|19|20)\d\d", day) for (day,) in database.execute(dates))
+    years = sorted(int(year[0]) for year in found if year)
+    return {
+        "statuses": dict(database.execute(statuses)),
+        "whole": database.execute("SELECT count(*) FROM passages").fetchone()[0],
+        "years": [years[0], years[-1]] if years else None,
+    }
 
 
 def _sweep(folder: Path) -> None:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import click
 
@@ -17,6 +18,11 @@ _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud80
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
+class Passage(NamedTuple):
+    place: str  # as a practitioner would cite it: "claim 3", "[0042]", "page 7"
+    text: str
+
+
 @dataclass(frozen=True)
 class Idea:
     id: str
@@ -24,6 +30,7 @@ class Idea:
     abstract: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)  # the table row, if it came from one
     fault: str | None = None  # why it could not be read
+    passages: tuple[Passage, ...] = ()  # the rest of the document: claims and description
 
 
 def tidy(text: str) -> str:
