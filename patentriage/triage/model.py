@@ -6,14 +6,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from patentriage import home, storage
 from patentriage.errors import UserError
 from patentriage.runtime import hub
 from patentriage.runtime.built_in import BuiltIn, digest
 from patentriage.runtime.encoder import TOKENIZER
-from patentriage.triage.routing import Band, band_of
+from patentriage.stats.ranking import Array
+from patentriage.triage.routing import Band, band_of, is_adverse
 from patentriage.triage.targets import TARGETS, Target
-from patentriage.triage.tuning import Tuning
+from patentriage.triage.tuning import TrackRecord, Tuning, slot
 
 FORMAT_VERSION = 1
 WEIGHTS = "weights.bin"
@@ -80,10 +83,25 @@ class Manifest:
     def held_out_counts(self, threshold: float | None) -> dict[Band, tuple[float, float]]:
         """How many held-out favourable and adverse applications scored in each band."""
         counts = dict.fromkeys(Band, (0.0, 0.0))
-        for start, (favourable, adverse) in self.held_out["histogram"].items():
-            band = band_of(float(start) + 0.005, threshold)  # bins are 0.01 wide
+        for risk, favourable, adverse in self._histogram:
+            band = band_of(risk, threshold)
             counts[band] = (counts[band][0] + favourable, counts[band][1] + adverse)
         return counts
+
+    def track_record(self, risk: float, centre: str) -> TrackRecord | None:
+        """On the rows that the thresholds were chosen on or, failing those, the held-out ones."""
+        if self.tuned:
+            return self.tuned.track_record(risk, centre)
+        if not len(bins := self._histogram):
+            return None
+        counts = bins[slot(bins[:, 0]) == slot(risk), 1:].sum(axis=0)
+        return TrackRecord.of(risk, counts[int(is_adverse(risk))], counts.sum(), weighted=True)
+
+    @cached_property
+    def _histogram(self) -> Array:
+        """A row for each bin, 0.01 wide: its middle, and its favourable and adverse counts."""
+        bins = self.held_out["histogram"].items()
+        return np.array([[float(start) + 0.005, *counts] for start, counts in bins])
 
 
 def _complete_starter(folder: Path) -> None:
