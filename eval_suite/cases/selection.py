@@ -1,7 +1,7 @@
 """Picks the rows of a corpus that a model has never met, and scores them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -86,9 +86,12 @@ def load_cases(
     device: str = "auto",
     include_seen: bool = False,
     rivals: Sequence[Path] = (),
+    threshold: float | None = None,
 ) -> Cases:
     """`rivals` are other models, whose training rows are kept out too."""
     model, corpus = Manifest.read(folder), read_corpus(path)
+    if threshold:
+        model = replace(model, threshold=threshold, tuning=None)
     rows = corpus.rows.assign(text=corpus.rows["abstract"].map(text_key))
     library = Library.of_index(index) if index else None
     records = library.records if library else None

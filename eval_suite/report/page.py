@@ -8,6 +8,8 @@ import jinja2
 
 from eval_suite.analysis.methods import Figures
 from eval_suite.report import llm_tables, plots, published, tables
+from eval_suite.report.plots import Plot
+from eval_suite.report.tables import Table
 from eval_suite.report.terminal import beside_the_study, subject
 from patentriage.render.escape import plain
 
@@ -21,8 +23,8 @@ NO_LLM = (
 class Section:
     title: str
     lead: str
-    tables: list[tables.Table] = field(default_factory=list)
-    plots: list[plots.Plot] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
 
 
 def render(report: Figures) -> str:
@@ -73,7 +75,11 @@ def _sections(report: Figures) -> Iterator[Section]:
     yield Section(
         "Thresholds",
         "A higher threshold leaves fewer cases confident, and should make them right more often.",
-        [tables.thresholds(report), tables.sweep(report), tables.confident_half(report)],
+        [
+            tables.thresholds(report["thresholds"]),
+            tables.sweep(report),
+            tables.confident_half(report),
+        ],
     )
     maps = [plots.map_of_outcomes, plots.map_of_confidence] if report["map"] else []
     yield Section(

@@ -215,22 +215,31 @@ def need(plan: Figures) -> str:
     return f"At most {100 * plan['escalation_budget']:g}% of cases uncertain"
 
 
-def thresholds(report: Figures) -> Table:
-    def limits(plan: Figures) -> str:
-        own = [f"{name}: {threshold(c['threshold'])}" for name, c in plan["centres"].items()]
-        return ", ".join([*own, f"{'others: ' * bool(own)}{threshold(plan['threshold'])}"])
-
+def thresholds(plans: list[Figures]) -> Table:
     rows = [
-        [need(plan), limits(plan), percent(plan["coverage"]), percent(plan["accuracy"])]
+        [
+            need(plan),
+            "by centre" if plan["centres"] else threshold(plan["threshold"]),
+            *(percent(plan["coverage"]), percent(plan["accuracy"])),
+        ]
         if plan["met"]
         else [need(plan), "cannot be met", "-", "-"]
-        for plan in report["thresholds"]
+        for plan in plans
     ]
     note = (
         "Each row holds, on its own, with 95% confidence for ideas like these, in this mix of "
         "outcomes. The command “patentriage thresholds” stores one with the model."
     )
     return Table("What you can ask for", columns("Need|Threshold|Confident|Right"), rows, note)
+
+
+def plan_by_centre(plan: Figures) -> Table:
+    def cells(part: Figures) -> list[str]:
+        return [count(part["n"]), percent(part["coverage"]), percent(part["accuracy"])]
+
+    rows = [[name, threshold(c["threshold"]), *cells(c)] for name, c in plan["centres"].items()]
+    rows.append(["All", "" if rows else threshold(plan["threshold"]), *cells(plan)])
+    return Table("Thresholds", columns("Likely centre|Threshold|Cases|Confident|Right"), rows)
 
 
 def fields(report: Figures) -> Table:

@@ -65,28 +65,25 @@ def print_summary(report: Figures, out: TextIO) -> None:
     screen.print(table(summary.headings, summary.rows))
 
 
-def print_plan(plan: Figures, out: TextIO) -> None:
-    screen = _screen(out)
-    if not plan["met"]:
-        screen.print(f"{tables.need(plan)}: cannot be met.", style="bold red")
-        screen.print(f"No threshold shows that with 95% confidence on {plan['n']:,} cases.")
-        return
-    screen.print(f"{tables.need(plan)}: met, with 95% confidence.\n", style="bold")
-    rows = [
-        [
-            name,
-            "as above, else " * (name == "All" and bool(plan["centres"]))
-            + threshold(part["threshold"]),
-            *(count(part["n"]), percent(part["coverage"]), percent(part["accuracy"])),
-        ]
-        for name, part in (plan["centres"] | {"All": plan}).items()
-    ]
-    screen.print(table(["Centre", "Threshold", "Cases", "Confident", "Right"], rows))
+def print_plans(figures: Figures, out: TextIO) -> None:
+    """The thresholds for the user's need or, if there are none, what else can be asked for."""
+    screen, plan = _screen(out), figures["chosen"]
+    if plan and plan["met"]:
+        screen.print(f"{tables.need(plan)}: met, with 95% confidence.\n", style="bold")
+        shown = tables.plan_by_centre(plan)
+    else:
+        if plan:
+            screen.print(f"{tables.need(plan)}: cannot be met.", style="bold red")
+            screen.print("No threshold shows that with 95% confidence. Other needs:\n")
+        shown = tables.thresholds(figures["menu"])
+    screen.print(table(shown.headings, shown.rows), "")
     screen.print(
-        f"\nThis holds for ideas like these cases, of which {plan['adverse_share']:.0%} were adverse."
+        f"This rests on {figures['n']:,} unrelated cases that the model never saw, "
+        f"{figures['adverse_share']:.0%} of them adverse, and holds for ideas like them."
     )
-    if plan["leaks"]:
-        screen.print(_bullets("!", plan["leaks"]))
+    if figures["leaks"]:
+        screen.print("These cases are leaky, so it may not hold for new ideas:", style="bold red")
+        screen.print(_bullets("!", figures["leaks"]))
 
 
 def _screen(out: TextIO) -> Console:

@@ -55,6 +55,9 @@ class Plan:
             centre: {"threshold": threshold, **_kept(sample, kept, sample.centres == centre)}
             for centre, threshold in self.by_centre.items()
         }
+        if centres:
+            rest = ~np.isin(sample.centres, list(centres))
+            centres["others"] = {"threshold": self.threshold, **_kept(sample, kept, rest)}
         met = "escalation_budget" in self.need or bool(kept.any())
         everyone = _kept(sample, kept, np.ones(len(kept), bool))
         return {
