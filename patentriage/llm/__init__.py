@@ -15,6 +15,7 @@ as asked (a temperature that the model refuses, a PDF that it cannot see) raises
 `estimate`, `preview` or `submit`. Every transfer is written to the audit log before it starts, and
 every paid reply is kept, so that a repeated run costs nothing. Clients for several models keep to
 one cap by sharing one `Limits`. Commands get all of this from `cli.llm_options`.
+A request from `tools.offer` may take several rounds, each a call of its own, to give one `Reply`.
 
 No SDK is imported until a call has to be made.
 """

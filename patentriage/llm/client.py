@@ -14,6 +14,7 @@ from patentriage.llm import audit, cache, pending, prices, providers
 from patentriage.llm.budget import Budget, Estimate
 from patentriage.llm.endpoint import Endpoint
 from patentriage.llm.messages import CallError, Outcome, Reply, Request
+from patentriage.llm.tools import Dialogue
 from patentriage.llm.workers import Workers
 from patentriage.render.console import notice
 
@@ -103,13 +104,24 @@ class Client:
 
     def estimate(self, requests: Iterable[Request], batch: bool = False) -> Estimate:
         distinct = {self.key(request): request for request in requests}
-        due = [request for key, request in distinct.items() if not self.recall(request, key)]
+        dialogues = list(filter(None, map(self._unfinished, distinct.values())))
+        due = [dialogue.request for dialogue in dialogues]
         counts = len(due), len(distinct) - len(due), sum(map(prices.likely_input, due))
         if self.price is None:
             return Estimate(*counts, None, None, None)
         share = prices.BATCH_DISCOUNT if batch else 1
-        likely, most = sum(map(self.price.likely, due)), sum(map(self.price.at_most, due))
+        # A model that has tools is likely to use them for one round.
+        likely = sum(self.price.likely(request) * (2 if request.tools else 1) for request in due)
+        most = sum(self.price.at_most(r) for dialogue in dialogues for r in dialogue.longest_future)
         return Estimate(*counts, share * likely, share * most, self.price.source)
+
+    def _unfinished(self, request: Request) -> Dialogue | None:
+        """The dialogue as far as kept replies take it, unless they take it to its answer."""
+        dialogue = Dialogue(request)
+        while reply := self.recall(dialogue.request, self.key(dialogue.request)):
+            if dialogue.hear(reply):
+                return None
+        return dialogue
 
     def connect(self) -> providers.Connection:
         """Finds the key and loads the SDK, and sends nothing. The first call does it if need be."""
@@ -120,7 +132,7 @@ class Client:
 
     def submit(self, request: Request) -> Future[Reply]:
         key = self.key(request)
-        return self._workers.submit(lambda: self._ask(request, key))
+        return self._workers.submit(lambda: self._converse(Dialogue(request), key))
 
     def ask_all(self, requests: Iterable[Request]) -> Iterator[Reply]:
         """Starts every call now, and gives the replies in order."""
@@ -156,6 +168,11 @@ class Client:
     def _check_running(self) -> None:
         if self._stopped.is_set():
             raise CallError(Outcome.NOT_SENT, self._why_stopped)
+
+    def _converse(self, dialogue: Dialogue, key: str) -> Reply:
+        while not (answer := dialogue.hear(self._ask(dialogue.request, key))):
+            key = self.key(dialogue.request)
+        return answer
 
     def _ask(self, request: Request, key: str) -> Reply:
         try:

@@ -10,6 +10,13 @@ MAX_TOKENS = 4096
 
 
 @dataclass(frozen=True)
+class Tool:
+    name: str
+    guide: str  # tells the model how to call it
+    run: Callable[[Mapping[str, Any]], str]  # a UserError goes back to the model
+
+
+@dataclass(frozen=True)
 class Request:
     user: str
     system: str = ""
@@ -21,6 +28,7 @@ class Request:
     expected_tokens: int = 800  # likely length of the reply with its thinking, for estimates
     validate: Callable[[str], object] | None = None  # raises ValueError for an unreadable reply
     idea_sha256: str | None = None  # for the audit log
+    tools: tuple[Tool, ...] = ()  # set by `tools.offer`; a batch does not run them
 
     @property
     def system_with_schema(self) -> str:
@@ -56,6 +64,7 @@ class Reply:
     output_tokens: int | None = None
     cost: float | None = None  # US$ when it was bought; None if price or usage is unknown
     cached: bool = False  # bought earlier, and free this time
+    tool_calls: list[dict[str, Any]] = field(default_factory=list)  # tool, arguments and result
 
     @property
     def error(self) -> str | None:

@@ -50,9 +50,10 @@ def import_(paths: tuple[Path, ...], day: str | None, device: str, output_format
     Editions stand side by side. Indexing all of the law takes some minutes, and resumes.
     """
     from patentriage.eqe.law import importing
+    from patentriage.eqe.law.index import Index
 
     imported = importing.import_files(paths, day)
-    importing.update_index(device)
+    Index(library.load()).embed(device)
     _print_editions(imported.editions, output_format)
     sys.exit(Exit.SOME_FAILED if imported.failed else Exit.DONE)
 

@@ -104,13 +104,9 @@ def _missing_section(place: Place, editions: list[Edition], day: str | None) -> 
         return Verdict.UNKNOWN, "The Guidelines are not imported."
     best = editions[0]
     has_chapter = any(number.startswith(f"{part}-") for number in best.provisions)
-    if day and best.date and has_chapter and best.date <= day < _a_year_after(best.date):
+    if day and has_chapter and best.fits(day):
         return Verdict.INVENTED, f"Not in the {best}, which applied on {day}."
     return Verdict.UNKNOWN, "Not in an imported edition, but the Guidelines are often renumbered."
-
-
-def _a_year_after(day: str) -> str:
-    return f"{int(day[:4]) + 1}{day[4:]}"
 
 
 def _missing_provision(

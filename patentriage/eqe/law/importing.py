@@ -1,23 +1,15 @@
-"""Stores editions, and keeps one evidence index of all their passages."""
+"""Reads files and folders into the library."""
 
-import hashlib
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from patentriage import home
-from patentriage.eqe.law import library, passages, sources
+from patentriage.eqe.law import library, sources
 from patentriage.eqe.law.model import Edition
 from patentriage.errors import UserError
-from patentriage.evidence.embedder import Embedder
-from patentriage.evidence.record import Record
-from patentriage.evidence.writer import creating, extending
-from patentriage.render.console import notice, progress
-from patentriage.runtime.compute import compute_for
+from patentriage.render.console import notice
 
 SUFFIXES = (".pdf", ".csv", ".tsv", ".gz")
-BATCH = 64
 
 
 @dataclass
@@ -53,30 +45,3 @@ def _files(paths: Sequence[Path]) -> Iterator[tuple[Path, bool]]:
             yield from ((p, False) for p in inside if p.suffix.lower() in SUFFIXES and p.is_file())
         else:
             yield path, True
-
-
-def update_index(device: str) -> None:
-    """Embeds what is not yet there. A passage that editions share is embedded once."""
-    editions = library.load().editions
-    records = [*{r.id: r for e in editions for r in map(_record, passages.of_edition(e))}.values()]
-    folder = library.index_folder()
-    exists = (folder / home.MANIFEST).exists()
-    writing = extending(folder, private=False) if exists else creating(folder, False, "law")
-    with compute_for(device, len(records), folder) as compute, writing as writer:
-        embedder = Embedder(compute)
-        with progress("Indexing", len(records)) as advance:
-            for start in range(0, len(records), BATCH):
-                for _ in writer.add(records[start : start + BATCH], embedder):
-                    advance()
-
-
-def _record(passage: passages.Passage) -> Record:
-    place = passage.place
-    letters = re.sub(r"\W", "", f"{place}{passage.text}".lower())
-    details = {
-        "instrument": place.instrument.name,
-        "number": place.number,
-        "labels": " ".join(place.labels),
-    }
-    name = hashlib.sha256(letters.encode()).hexdigest()[:16]
-    return Record(name, passage.title, passage.text, None, details)

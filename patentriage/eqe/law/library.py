@@ -7,6 +7,7 @@ from pathlib import Path
 
 from patentriage import home, storage
 from patentriage.eqe.law.model import Edition, Instrument, Place, Provision
+from patentriage.eqe.papers.model import Paper
 from patentriage.errors import UserError
 
 FORMAT_VERSION = 1
@@ -20,13 +21,12 @@ def folder() -> Path:
 
 
 def index_folder() -> Path:
-    return folder() / "index"
+    return home.folder("eqe", "law", "index")
 
 
 def save(edition: Edition) -> None:
     """Its name comes from its text, so importing it again replaces it."""
-    digest = hashlib.sha256(repr(edition.provisions).encode()).hexdigest()[:12]
-    path = folder() / f"{edition.instrument.name.lower()}-{digest}.json"
+    path = folder() / f"{edition.instrument.name.lower()}-{edition.digest}.json"
     storage.write_document(path, edition.to_dict(), FORMAT_VERSION)
 
 
@@ -42,6 +42,11 @@ def load(required: bool = True) -> "Law":
     return Law(editions)
 
 
+def day_of(paper: Paper) -> str | None:
+    """A paper that prints no date was sat, like all of them, around the start of March."""
+    return paper.date or (f"{paper.year}-03-01" if paper.year else None)
+
+
 class Law:
     """`day` is an ISO date, or None for the newest law."""
 
@@ -50,6 +55,11 @@ class Law:
         self._by_instrument: dict[Instrument, list[Edition]] = defaultdict(list)
         for edition in self.editions:
             self._by_instrument[edition.instrument].append(edition)
+
+    @property
+    def identity(self) -> str:
+        names = sorted(f"{edition.date} {edition.digest}" for edition in self.editions)
+        return hashlib.sha256(repr(names).encode()).hexdigest()[:12]
 
     def of(self, instrument: Instrument, day: str | None = None) -> list[Edition]:
         """Best first: the last edition by that day, later ones, older ones, undated ones."""

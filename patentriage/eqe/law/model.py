@@ -1,7 +1,9 @@
 """What an edition of a legal text holds, and how a place in it is named."""
 
+import hashlib
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 
@@ -12,6 +14,10 @@ class Instrument(StrEnum):
     PCT_ARTICLES = "PCT Articles"
     PCT_RULES = "PCT Rules"
     GUIDELINES = "Guidelines"
+
+    @property
+    def is_pct(self) -> bool:
+        return self in (Instrument.PCT_ARTICLES, Instrument.PCT_RULES)
 
 
 _FORMS = {
@@ -66,7 +72,15 @@ class Edition:
     def __str__(self) -> str:
         return f"{self.instrument}, {f'edition of {self.date}' if self.date else 'undated edition'}"
 
-    @property
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(self.provisions).encode()).hexdigest()[:12]
+
+    def fits(self, day: str) -> bool:
+        """Whether the day falls in its first year. Most of these texts are revised yearly."""
+        return bool(self.date and self.date <= day < f"{int(self.date[:4]) + 1}{self.date[4:]}")
+
+    @cached_property
     def has_notes(self) -> bool:
         """Whether its footnotes date the amendments, as the EPO's do and WIPO's do not."""
         return any(provision.amended for provision in self.provisions.values())

@@ -23,7 +23,7 @@ def split_title(text: str, number: str) -> tuple[str, str]:
     first_label = rf"\((?:1|a|deleted)\)|\[Deleted|{re.escape(number)}\.1 "
     sentence = (
         r"(?<!of )(?<!the )(?:The|An?|Any|All|Each|Every|If|In|For|Where|When|Unless|Subject|This"
-        r"|No|On|Upon|Without|Except|Notwithstanding|Within|After|To|These) [a-zA-Z]"
+        r"|No|On|Upon|Without|Except|Notwithstanding|Within|After|To|These),? [a-zA-Z]"
     )
     end = re.search(rf"(?:^| )(?:{first_label})| {sentence}", text[:LONGEST_TITLE])
     return (text[: end.start()], text[end.start() :]) if end else ("", text)
