@@ -51,7 +51,7 @@ def read_file(name: str, file: BinaryIO) -> Iterator[Idea]:
 def _has_header(opening: str) -> bool:
     """Prose can say ", title, abstract," too, but not between cells of a few words."""
     return any(
-        tables.is_header(line, REQUIRED)
+        tables.Header.naming(REQUIRED).fits_line(line)
         and not re.search(rf"(?:[^\s{tables.SEPARATORS}]++ ){{7}}|\.\s*$", line)
         for line in islice(opening.splitlines(), tables.HEADER_WITHIN_LINES)
     )
