@@ -1,8 +1,34 @@
-"""Made-up applications in which one word gives the outcome away, and a model small enough to test."""
+"""Made-up applications in which one word gives the outcome away, and a tiny model to learn it."""
 
 import random
 
-NOUNS = ["valve", "rotor", "sensor", "bracket", "housing", "spring", "filter", "nozzle", "circuit", "panel", "hinge", "cable", "lens", "pump", "shaft", "gasket", "blade", "coil", "frame", "lever", "membrane", "piston", "switch", "tray", "wheel"]
+NOUNS = [
+    "valve",
+    "rotor",
+    "sensor",
+    "bracket",
+    "housing",
+    "spring",
+    "filter",
+    "nozzle",
+    "circuit",
+    "panel",
+    "hinge",
+    "cable",
+    "lens",
+    "pump",
+    "shaft",
+    "gasket",
+    "blade",
+    "coil",
+    "frame",
+    "lever",
+    "membrane",
+    "piston",
+    "switch",
+    "tray",
+    "wheel",
+]
 ADVERSE_WORD, FAVOURABLE_WORD = "conventional", "unexpected"
 
 

@@ -19,6 +19,8 @@ def model_rows(manifest: "Manifest", folder: Path) -> list[tuple[str, object]]:
         auroc += f" (95% interval {interval[0]:.3f} to {interval[1]:.3f})"
     if "tfidf_auroc" in held_out:
         auroc += f"; TF-IDF reaches {held_out['tfidf_auroc']:.3f}"
+    if "teacher_auroc" in held_out:
+        auroc += f"; the teacher reaches {held_out['teacher_auroc']:.3f}"
     return [
         ("Model", folder),
         ("Measures", manifest.goal.measures),

@@ -17,24 +17,32 @@ from patentriage.settings import Between
 @click.argument("corpus", type=options.FILE)
 @options.output("DIR", "A new folder for the model.")
 @click.option("--head-only", is_flag=True, help="Leave the encoder frozen: quick on a CPU.")
+@click.option("--teacher", metavar="NAME|DIR", help="Learn this model's risks, with few --layers.")
 @options.recipe
 @click.option("--batch-size", type=options.COUNT, metavar="N", help="In place of the preset's.")
 @click.option("--learning-rate", type=Between(0, 1, min_open=True), metavar="R", help="Likewise.")
 @options.seed
 @table_or_json
-def train(corpus: Path, output: Path, output_format: str, **recipe: Any) -> None:
+def train(
+    corpus: Path, output: Path, teacher: str | None, output_format: str, **recipe: Any
+) -> None:
     """Train, export, calibrate and check a model.
 
     CORPUS is a table with title, abstract and status. The base is ModernBERT-large, or
-    ModernBERT-base with --head-only. Run the same command again to resume.
+    ModernBERT-base with --head-only or --teacher. Run the same command again to resume.
 
     \b
     patentriage train outcomes.csv -o ours --head-only --layers 2
+    patentriage train corpus.parquet -o quick --teacher big --layers 4
     torchrun --nproc-per-node 4 -m patentriage train corpus.parquet -o big
     """
+    if teacher and (recipe["head_only"] or not recipe["layers"]):
+        raise click.UsageError("--teacher needs --layers N, and does not go with --head-only.")
     with needs_extra("train"):
         from model_export.training import run
+        from patentriage.triage.model import find_model
 
+        recipe["teacher"] = teacher and str(find_model(teacher).resolve())
         manifest = run.train(corpus, Recipe.chosen(**recipe), output, run.checkpoint_of(output))
     if manifest:
         show_model(manifest, output, output_format)

@@ -47,7 +47,7 @@ def build_corpus(order: Order, output: Path) -> None:
             texts = fetch_texts(asked.tolist())
             notes.append(f"{len(texts):,} of {len(asked):,} rejected training rows have §103 text.")
         database.register("chosen", rows.assign(oa_text=rows["id"].map(lambda n: texts.get(n, ""))))
-        joined = database.execute(
+        joined = database.sql(
             """
             SELECT id, title, abstract, status, filing_date, chosen.family, main_cpc, art_unit,
                 split, 'hupd' AS source, 'publication' AS text_kind, oa_text

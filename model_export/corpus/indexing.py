@@ -15,6 +15,7 @@ from patentriage.evidence.writer import Change, creating
 from patentriage.intake.inputs import CHUNK
 from patentriage.render.console import notice, progress
 from patentriage.runtime.compute import compute_for
+from patentriage.triage.centres import centre_of
 
 CHECKED_TEXTS = 16
 LEAST_COSINE = 0.999
@@ -41,13 +42,9 @@ def build_index(corpus: Corpus, folder: Path, private: bool, device: str) -> Non
 
 def _record(row: dict[Any, str]) -> Record:
     details = {column: row[column] for column in KEPT_COLUMNS if row.get(column)}
-    if centre := technology_centre(row["art_unit"]):
+    if centre := centre_of(row["art_unit"]):
         details["technology_centre"] = centre
     return Record(row["id"], row["title"], row["abstract"], row["status"], details)
-
-
-def technology_centre(art_unit: str) -> str | None:
-    return f"{art_unit[:2]}00" if len(art_unit) == 4 and art_unit.isdigit() else None
 
 
 def check_embedder(embedder: Embedder, texts: list[str]) -> None:

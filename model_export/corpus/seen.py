@@ -18,7 +18,11 @@ DIGITS = 12
 
 
 def write_seen(folder: Path, rows: pd.DataFrame) -> None:
-    content = {kind: " ".join(sorted(set(keys))) for kind, keys in _keys(rows).items()}
+    """Adds to what the folder says already: a student has met all that its teacher has."""
+    before = _stored(folder) if (folder / SEEN).exists() else {}
+    content = {
+        kind: " ".join(sorted({*keys, *before.get(kind, [])})) for kind, keys in _keys(rows).items()
+    }
     storage.write_document(folder / SEEN, content, FORMAT_VERSION)
 
 
@@ -30,9 +34,12 @@ def seen_by(folder: Path, rows: pd.DataFrame) -> pd.DataFrame | None:
     """
     if not (folder / SEEN).exists():
         return None
-    stored = storage.read_document(folder / SEEN, FORMAT_VERSION)
-    keys = pd.DataFrame(_keys(rows), index=rows.index)
-    return keys.isin({kind: stored.get(kind, "").split() for kind in keys})
+    return pd.DataFrame(_keys(rows), index=rows.index).isin(_stored(folder))
+
+
+def _stored(folder: Path) -> dict[str, list[str]]:
+    document = storage.read_document(folder / SEEN, FORMAT_VERSION)
+    return {kind: keys.split() for kind, keys in document.items()}
 
 
 def _keys(rows: pd.DataFrame) -> dict[str, Iterable[str]]:

@@ -12,6 +12,8 @@ FIGURES = {
     "auroc": ("AUROC", ".3f"),
     "tfidf_auroc": ("AUROC of TF-IDF, same rows and procedure", ".3f"),
     "auroc_gain": ("Difference", "+.3f"),
+    "teacher_auroc": ("AUROC of the teacher, same rows", ".3f"),
+    "teacher_gain": ("Difference from the teacher", "+.3f"),
     "accuracy": ("Accuracy, all cases", ".1%"),
     "confident_share": ("Share of cases that are `confident`", ".1%"),
     "confident_accuracy": ("Accuracy of `confident` cases", ".1%"),
@@ -72,8 +74,9 @@ def _training(facts: dict[str, Any]) -> str:
             f"is a logistic regression (C = {facts['c']}) on the exported encoder's output."
         )
     losses = ", ".join(map(str, facts["validation_losses"]))
+    how = f"taught the risks of {facts['teacher']}" if "teacher" in facts else "fine-tuned"
     return (
-        f"{start}, fine-tuned in {facts['precision']} for at most {facts['epochs']} epoch(s): "
+        f"{start}, {how} in {facts['precision']} for at most {facts['epochs']} epoch(s): "
         f"batch {facts['batch_size']}, learning rate {facts['learning_rate']:g}, "
         f"seed {facts['seed']}."
         + (f" Validation loss by epoch: {losses}; the lowest was kept." if losses else "")

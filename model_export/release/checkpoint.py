@@ -5,6 +5,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+from model_export.corpus.seen import SEEN
 from model_export.corpus.table import Corpus, read_corpus
 from model_export.release.graph import export
 from model_export.release.measure import Measured, measure
@@ -12,6 +13,7 @@ from model_export.release.publish import Candidate, publish
 from model_export.training.network import FineTuned, load_config
 from model_export.training.record import RunRecord, about_data
 from model_export.training.rows import prepare
+from model_export.training.teacher import with_lessons
 from patentriage import storage
 from patentriage.errors import UserError
 from patentriage.evidence.casebook import CASES
@@ -33,6 +35,8 @@ def export_checkpoint(
     if not (checkpoint / "config.json").exists():
         raise UserError(f"{checkpoint} is not a finished checkpoint: it has no config.json.")
     if record := RunRecord.read(checkpoint):
+        if not record.outcome:
+            raise UserError(f"The training in {checkpoint} has not ended. Run `train` again.")
         table = table or Path(record.corpus)
         if not table.is_file() or digest(table) != record.corpus_sha256:
             raise UserError(
@@ -40,7 +44,7 @@ def export_checkpoint(
                 "Name that same table with --corpus."
             )
         corpus = prepare(read_corpus(table), record.recipe["seed"])
-        return release(checkpoint, corpus, record, output, fp16)
+        return release(checkpoint, with_lessons(corpus, checkpoint), record, output, fp16)
     if table is None:
         return release(checkpoint, None, None, output, fp16, target)
     if not (corpus := read_corpus(table)).has_split:
@@ -69,8 +73,11 @@ def release(
     notice("Exporting to ONNX.")
     # Named by the weights, so that a resumed run finds its own graph and no other.
     weights = digest(min(checkpoint.glob("*.safetensors")))[:12]
-    exported = output.resolve().with_name(f".{output.resolve().name}-{weights}.onnx")
+    work = output.resolve().with_name(f".{output.resolve().name}-{weights}")
+    exported = work / "exported"
     export(network, exported)
+    if (checkpoint / SEEN).exists():  # the teacher's
+        shutil.copyfile(checkpoint / SEEN, exported / SEEN)
     candidate = Candidate(network, exported, goal, Measured(), {}, "Its training data is unknown.")
     try:
         if corpus is None or record is None:
@@ -83,9 +90,9 @@ def release(
                 )
                 manifest = publish(candidate, corpus, output, fp16)
     except UserError:  # refused, so there is nothing to resume
-        shutil.rmtree(exported)
+        shutil.rmtree(work)
         raise
-    shutil.rmtree(exported)
+    shutil.rmtree(work)
     return manifest
 
 

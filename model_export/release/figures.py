@@ -15,7 +15,7 @@ UNMEASURED: dict[str, Any] = {"n": 0, "n_adverse": 0, "auroc": None, "histogram"
 
 
 def held_out_figures(
-    labels: Labels, risks: Array, confident: Array, baseline: Array | None
+    labels: Labels, risks: Array, confident: Array, baseline: Array | None, teacher: Array | None
 ) -> dict[str, Any]:
     """Classes weigh equally within each stratum; intervals resample whole families."""
     weights, right = labels.weights, is_adverse(risks) == labels.adverse
@@ -30,6 +30,9 @@ def held_out_figures(
     if baseline is not None:
         measures["tfidf_auroc"] = auroc(baseline)
         measures["auroc_gain"] = lambda rows: auroc(risks)(rows) - auroc(baseline)(rows)
+    if teacher is not None:
+        measures["teacher_auroc"] = auroc(teacher)
+        measures["teacher_gain"] = lambda rows: auroc(risks)(rows) - auroc(teacher)(rows)
     measures |= {"accuracy": share(right, weights), "confident_share": share(confident, weights)}
     if (weights * confident).any():
         measures["confident_accuracy"] = share(right, weights * confident)

@@ -46,7 +46,9 @@ def measure(encoder: Encoder, corpus: Corpus) -> Measured:
     notice(f"Measuring on {len(test.rows):,} test rows.")
     risks = risk_of(encode(encoder, test, "Measuring")[:, 0], fitted.temperature)
     confident = is_confident(risks, fitted.threshold)
-    figures = held_out_figures(labels, risks, confident, _baseline(corpus.split("train"), test))
+    teacher = test.rows["teacher"].to_numpy() if "teacher" in test.rows else None
+    baseline = _baseline(corpus.split("train"), test)
+    figures = held_out_figures(labels, risks, confident, baseline, teacher)
     return Measured(fitted, figures | {"method": "test split"})
 
 

@@ -13,7 +13,7 @@ from model_export.training.recipe import BASE, LARGE, Recipe
 GB = 1e9
 BYTES_A_SECOND = 5e6
 YEAR_BYTES, YEAR_FILINGS = 5 * GB, 370_000
-METADATA_BYTES = 2 * GB  # an allowance: its size is not published
+METADATA_BYTES = 0.99 * GB
 OARD_BYTES = 0.083 * GB
 EMBEDDER_BYTES = 0.18 * GB
 SECONDS_AN_OFFICE_ACTION = 0.5

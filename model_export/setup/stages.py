@@ -8,6 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from eval_suite.evaluation import evaluate_to_folder
 from model_export.corpus.build import build_corpus, require_access
 from model_export.corpus.indexing import build_index
 from model_export.corpus.summary import show, summarise
@@ -45,7 +46,7 @@ class Run:
 
     @property
     def report(self) -> Path:
-        return self.work / "evaluation.html"
+        return self.work / "evaluation" / "report.html"
 
     @property
     def started(self) -> bool:
@@ -76,7 +77,7 @@ class Run:
 
     def _sweep(self) -> None:
         """Drafts that a killed run left behind."""
-        for folder in (self.model, self.index):
+        for folder in (self.model, self.index, self.report.parent):
             for draft in folder.parent.glob(f".{folder.name[:40]}.{'?' * 8}"):
                 shutil.rmtree(draft)
 
@@ -91,7 +92,8 @@ class Run:
         if _due("3 of 4, index", self.index):
             build_index(read_corpus(self.corpus), self.index, private=False, device="auto")
         if _due("4 of 4, evaluate", self.report):
-            pass
+            with storage.atomic_folder(self.report.parent) as draft:
+                evaluate_to_folder(self.corpus, self.model, self.index, draft)
         for setting in (settings.SETTINGS["index"], settings.SETTINGS["model"]):
             settings.store(setting.name, self.name)
             if os.environ.get(setting.variable):

@@ -49,12 +49,18 @@ def new_network(recipe: Recipe, target: Target) -> FineTuned:
 
 
 def examples(network: Network, corpus: Corpus) -> list[Example]:
-    labels = Labels.of(corpus.rows)
+    """`labels` is the risk to learn: the teacher's where there is one, else the outcome."""
+    rows = corpus.rows
+    risks = rows["adverse"].astype(float)
+    if "teacher" in rows:
+        risks = rows["teacher"].fillna(risks)
     ids = network.tokenizer(texts_of(corpus), truncation=True, max_length=network.max_tokens)
-    weights = labels.weights / labels.weights.mean()
+    weights = Labels.of(rows).weights
     return [
-        {"input_ids": tokens, "labels": int(adverse), "weight": float(weight)}
-        for tokens, adverse, weight in zip(ids["input_ids"], labels.adverse, weights, strict=True)
+        {"input_ids": tokens, "labels": risk, "weight": float(weight)}
+        for tokens, risk, weight in zip(
+            ids["input_ids"], risks, weights / weights.mean(), strict=True
+        )
     ]
 
 
@@ -68,10 +74,10 @@ class WeightedTrainer(Trainer):  # type: ignore[misc]
 
     def compute_loss(self, model: Any, inputs: Any, return_outputs: bool = False, **_: Any) -> Any:
         outputs = model(input_ids=inputs["input_ids"], attention_mask=inputs["attention_mask"])
-        losses = torch.nn.functional.cross_entropy(
-            outputs.logits.float(), inputs["labels"], reduction="none"
+        logits = outputs.logits.float()
+        loss = torch.nn.functional.binary_cross_entropy_with_logits(
+            logits[:, 1] - logits[:, 0], inputs["labels"], inputs["weight"]
         )
-        loss = (losses * inputs["weight"]).mean()
         return (loss, outputs) if return_outputs else loss
 
 
@@ -92,6 +98,7 @@ def arguments_for(
             "dataloader_pin_memory": torch.cuda.is_available(),
             "ddp_find_unused_parameters": False,
             "remove_unused_columns": False,
+            "prediction_loss_only": True,
             "save_strategy": "epoch",
             "save_total_limit": 2,
             "restore_callback_states_from_checkpoint": True,

@@ -55,5 +55,5 @@ def _cross_validated(head: Head, features: Array, corpus: Corpus) -> Measured:
     notice("Testing the whole procedure, and TF-IDF, by nested cross-validation.")
     risks, confident = held_out_scores(ON_ENCODER, features, labels)
     baseline, _ = held_out_scores(ON_TFIDF, np.array(texts_of(corpus), object), labels)
-    figures = held_out_figures(labels, risks, confident, baseline)
+    figures = held_out_figures(labels, risks, confident, baseline, teacher=None)
     return Measured(head.calibration, figures | {"method": "nested cross-validation"})

@@ -26,13 +26,15 @@ class Recipe:
     batch_size: int = PRESETS["study"][0]  # rows an update, over all devices
     learning_rate: float = PRESETS["study"][1]
     seed: int = 42
+    teacher: str | None = None  # the folder of a model whose risks are learnt, not the outcomes
 
     @classmethod
     def chosen(
-        cls, base: str | None, head_only: bool, preset: str, **given: int | float | None
+        cls, base: str | None, head_only: bool, preset: str, **given: str | float | None
     ) -> "Recipe":
-        """What was given, over the preset. A frozen encoder gains little from being large."""
+        """What was given, over the preset. A frozen encoder or a student is meant to be quick."""
         values = dict(zip(("batch_size", "learning_rate"), PRESETS[preset], strict=True))
         values |= {name: value for name, value in given.items() if value is not None}
-        base = {"base": BASE, "large": LARGE, None: BASE if head_only else LARGE}.get(base, base)
+        usual = BASE if head_only or given.get("teacher") else LARGE
+        base = {"base": BASE, "large": LARGE, None: usual}.get(base, base)
         return cls(base, head_only=head_only, **values)  # type: ignore[arg-type]

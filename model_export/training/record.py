@@ -38,6 +38,8 @@ class RunRecord:
         recipe = dict(self.recipe)
         if recipe and Path(recipe["base"]).is_dir():
             recipe["base"] = Path(recipe["base"]).resolve().name
+        if teacher := recipe.pop("teacher", None):
+            recipe["teacher"] = Path(teacher).name
         if recipe.get("head_only"):
             recipe = {key: recipe[key] for key in ("base", "head_only")}
         return recipe | self.outcome | {"data_sha256": self.corpus_sha256}

@@ -1,20 +1,23 @@
 """One training run, from a table to a model folder. Run again, it goes on where it stopped."""
 
+import hashlib
 import os
 import shutil
 from dataclasses import asdict, replace
 from pathlib import Path
 
 import torch
+from filelock import FileLock
 
 from model_export.corpus.table import Corpus, read_corpus
 from model_export.release.checkpoint import release
+from model_export.training import teacher
 from model_export.training.frozen import train_frozen
 from model_export.training.network import load_config
 from model_export.training.recipe import Recipe
 from model_export.training.record import RunRecord, about_data
 from model_export.training.rows import prepare
-from patentriage import storage
+from patentriage import home, storage
 from patentriage.errors import UserError
 from patentriage.render.console import notice
 from patentriage.runtime.built_in import digest
@@ -34,13 +37,15 @@ def train(
     corpus = prepare(corpus or read_corpus(table), recipe.seed, cross_validate=recipe.head_only)
     load_config(recipe.base, recipe.layers)  # a mistyped base must not leave a run to resume
     record = RunRecord(str(table.resolve()), digest(table), about_data(table), asdict(recipe), {})
-    record = _resumed(record, work) or record
+    if recipe.teacher:
+        teacher.require_same_target(Path(recipe.teacher), corpus)
+    with _one_process_at_a_time(work):
+        record = _begin(record, work)
+        if recipe.teacher:
+            teacher.consult(Path(recipe.teacher), corpus, work)
+    corpus = teacher.with_lessons(corpus, work)
     if first:
         _announce(corpus)
-        if not RunRecord.read(work):
-            storage.require_vacant(work)
-            with storage.atomic_folder(work) as draft:
-                record.write(draft)
 
     if recipe.head_only:
         if not first:
@@ -60,9 +65,19 @@ def train(
     return release(work, corpus, record, output, fp16=torch.cuda.is_available())
 
 
-def _resumed(wanted: RunRecord, work: Path) -> RunRecord | None:
-    found = RunRecord.read(work)
-    if found and (found.corpus_sha256, found.recipe) != (wanted.corpus_sha256, wanted.recipe):
+def _one_process_at_a_time(work: Path) -> FileLock:
+    name = hashlib.sha256(bytes(work.resolve())).hexdigest()[:16]
+    return FileLock(home.folder("locks") / name)
+
+
+def _begin(wanted: RunRecord, work: Path) -> RunRecord:
+    """The record of the run that is resumed, or else of a new one."""
+    if not (found := RunRecord.read(work)):
+        storage.require_vacant(work)
+        with storage.atomic_folder(work) as draft:
+            wanted.write(draft)
+        return wanted
+    if (found.corpus_sha256, found.recipe) != (wanted.corpus_sha256, wanted.recipe):
         raise UserError(
             f"{work} holds a run with another table or other settings. "
             "Delete it, or name another output folder."
