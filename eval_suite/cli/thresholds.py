@@ -39,6 +39,11 @@ class Share(Between):
     help="The most cases that may be left uncertain, such as 25%.",
 )
 @click.option(
+    "--by-centre",
+    is_flag=True,
+    help="Meet the target within each large technology centre, even if few cases stay confident.",
+)
+@click.option(
     "-o",
     "--output",
     type=click.Path(path_type=Path),
@@ -53,6 +58,7 @@ def thresholds(
     model: str,
     target_accuracy: float | None,
     escalation_budget: float | None,
+    by_centre: bool,
     output: Path | None,
     dry_run: bool,
     device: str,
@@ -71,6 +77,8 @@ def thresholds(
     needs = sum(need is not None for need in (target_accuracy, escalation_budget))
     if needs == 2 or (output and not needs):
         raise click.UsageError("Give one need: --target-accuracy or --escalation-budget.")
+    if by_centre and target_accuracy is None:
+        raise click.UsageError("--by-centre goes with --target-accuracy.")
     if output:
         storage.require_vacant(output)
     elif needs and not dry_run and model == "starter":
@@ -88,7 +96,9 @@ def thresholds(
     sample, locator = choosing.sample_of(cases)
     plan = None
     if target_accuracy is not None:
-        plan = choosing.for_accuracy(sample, target_accuracy)
+        plan = choosing.for_accuracy(sample, target_accuracy, by_centre)
+        if not plan.by_centre and (by_centre or locator):
+            notice(choosing.why_one_threshold(sample))
     elif escalation_budget is not None:
         plan = choosing.for_budget(sample, escalation_budget)
     chosen = plan and plan.figures(sample)

@@ -91,6 +91,10 @@ def _cautions(report: Figures) -> Iterator[str]:
     leakage, model, corpus = report["leakage"], report["model"], report["corpus"]
     if not leakage["training_rows_tested"] and (seen := sum(leakage["training"].values())):
         yield f"{seen:,} rows were left out because the model was trained on them or their relatives."
+    if shared := sum(leakage["splits"].values()):
+        yield f"The splits overlap: {shared:,} test rows have a duplicate or relative in another split."
+    if indexed := sum((leakage["index"] or {}).values()):
+        yield f"{indexed:,} test rows or their relatives are in the index. None retrieved itself or them."
     if not leakage["training_rows_known"]:
         yield "The model does not record what it was trained on, so it may have seen these rows."
     if used := leakage["threshold_rows"]:

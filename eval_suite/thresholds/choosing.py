@@ -36,6 +36,11 @@ class Sample:
     def right(self) -> Array:
         return np.asarray(is_adverse(self.risk) == self.adverse)
 
+    @property
+    def large_centres(self) -> list[str]:
+        names, counts = np.unique(self.centres, return_counts=True)
+        return list(map(str, names[(counts >= CENTRE_ROWS) & (names != "")]))
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -95,25 +100,34 @@ def for_budget(sample: Sample, budget: float) -> Plan:
     return Plan({"escalation_budget": budget}, threshold_for_budget(sample.confidence, budget), {})
 
 
-def for_accuracy(sample: Sample, target: float) -> Plan:
-    """Every threshold tried, in either plan, takes its part of one allowed error."""
+def for_accuracy(sample: Sample, target: float, by_centre: bool = False) -> Plan:
+    """Large centres get their own thresholds where that leaves enough cases confident, or always
+    with `by_centre`. Every threshold tried, in either plan, takes its part of one allowed error.
+    """
 
     def fit(rows: Array, error: float) -> float | None:
         return threshold_for_accuracy(sample.confidence[rows], sample.right[rows], target, error)
 
     need, everyone = {"target_accuracy": target}, np.ones(len(sample.risk), bool)
-    names, counts = np.unique(sample.centres, return_counts=True)
-    large = names[(counts >= CENTRE_ROWS) & (names != "")].tolist()
-    if not large:
+    if not (large := sample.large_centres):
         return Plan(need, fit(everyone, ERROR), {})
 
-    common = Plan(need, fit(everyone, ERROR / 2), {})
-    each = ERROR / 2 / (len(large) + 1)
+    error = ERROR if by_centre else ERROR / 2
+    each = error / (len(large) + 1)
     own = {centre: fit(sample.centres == centre, each) for centre in large}
     separate = Plan(need, fit(~np.isin(sample.centres, large), each), own)
+    if by_centre:
+        return separate
+    common = Plan(need, fit(everyone, error), {})
     # Thin centres prove little, so separate thresholds can leave few cases confident.
     enough = separate.confident(sample).sum() > CENTRE_COVERAGE * common.confident(sample).sum()
     return separate if enough else common
+
+
+def why_one_threshold(sample: Sample) -> str:
+    if sample.large_centres:
+        return "All centres share a threshold: their own (--by-centre) leave far fewer confident."
+    return f"All centres share a threshold: by the column art_unit, none has {CENTRE_ROWS} cases."
 
 
 def menu(sample: Sample) -> list[dict[str, Any]]:

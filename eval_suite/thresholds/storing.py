@@ -11,7 +11,7 @@ from filelock import FileLock
 from eval_suite.cases.selection import Cases
 from eval_suite.thresholds.choosing import Plan, Sample
 from model_export.corpus.seen import write_seen
-from patentriage import storage
+from patentriage import home, storage
 from patentriage.triage.centres import Locator
 from patentriage.triage.model import Manifest
 from patentriage.triage.tuning import ALL, Tuning, slot
@@ -23,7 +23,7 @@ def store(
     cases: Cases, sample: Sample, locator: Locator | None, plan: Plan, destination: Path
 ) -> None:
     """A destination that is not yet a model becomes a copy of the one that was tested."""
-    if destination.exists():
+    if (destination / home.MANIFEST).exists():
         with FileLock(destination / ".lock"):
             return _write(cases, sample, locator, plan, destination)
     with storage.atomic_folder(destination) as draft:

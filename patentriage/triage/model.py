@@ -74,7 +74,7 @@ class Manifest:
             line += " (untested: too few rows were held out)"
         else:
             line += f" (held-out AUROC {auroc:.2f}; 0.50 is chance)"
-        if self.threshold is None:
+        if self.threshold is None and not self.tuned:
             line += "; it has no threshold of its own, as none could be fitted"
         if self.name == "starter":
             line += "; `patentriage setup` builds the §103 model"
