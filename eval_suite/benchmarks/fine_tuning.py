@@ -3,16 +3,15 @@
 python -m eval_suite.benchmarks.fine_tuning outcomes.parquet FOLDER
 """
 
-import io
+import json
 import subprocess
-import sys
-import time
 from pathlib import Path
 
 import click
 import numpy as np
-import pandas as pd
 
+from eval_suite.benchmarks.harness import PATENTRIAGE
+from eval_suite.benchmarks.training import train_once
 from model_export.corpus import splits
 from model_export.corpus.table import COLUMNS
 from model_export.starter import usable_rows
@@ -26,9 +25,10 @@ MODELS = {
 }
 
 
-def patentriage(*arguments: object) -> str:
-    command = [sys.executable, "-m", "patentriage", *map(str, arguments)]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+def screened(table: Path, model: Path) -> Array:
+    options = ["--model", str(model), "--evidence", "none", "--format", "jsonl"]
+    results = subprocess.check_output([*PATENTRIAGE, "screen", str(table), *options])
+    return np.array([json.loads(line)["risk"] for line in results.splitlines()])
 
 
 @click.command()
@@ -45,13 +45,8 @@ def main(outcomes: Path, folder: Path) -> None:
 
     risks = {}
     for name, options in MODELS.items():
-        if not (folder / name).exists():
-            start = time.perf_counter()
-            patentriage("train", folder / "corpus.parquet", "-o", folder / name, *options)
-            print(f"{name}: made in {time.perf_counter() - start:.0f} s")
-        screen = ["--model", folder / name, "--evidence", "none", "--format", "jsonl"]
-        results = patentriage("screen", folder / "test.parquet", *screen)
-        risks[name] = pd.read_json(io.StringIO(results), lines=True)["risk"].to_numpy()
+        train_once(folder / "corpus.parquet", folder / name, *options)
+        risks[name] = screened(folder / "test.parquet", folder / name)
 
     labels = Labels.of(test)
 
