@@ -8,7 +8,7 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
-from eval_suite.benchmarks.law_data import real_papers, real_texts, reasoning
+from eval_suite.benchmarks.law_data import imported_texts, real_papers, reasoning
 from patentriage.eqe.law.checking import Verdict, check
 from patentriage.eqe.law.library import Law
 from patentriage.eqe.papers.model import Paper
@@ -62,7 +62,7 @@ def verdicts(papers: dict[str, Paper], law: Law, dated: bool) -> tuple[Counter[s
 
 
 def main() -> None:
-    papers, law = real_papers(), real_texts()
+    papers, law = real_papers(), imported_texts()
     total, missed, extra = found_in_sample(papers, law)
     print(f"Found {total - len(missed)} of {total} labelled citations. Missed: {missed}")
     print(f"Found besides: {extra}")

@@ -13,10 +13,14 @@ from patentriage.eqe.law import checking, library
 from patentriage.eqe.law.model import Edition
 from patentriage.errors import Exit, UserError
 from patentriage.intake.decoding import decode
-from patentriage.render.console import console, print_json, table
+from patentriage.render.console import console, notice, print_json, table
 from patentriage.render.escape import plain
 
 MAX_TEXT_MB = 5
+UNFINISHED = (
+    "The law is not all embedded, so search goes by keywords and cross-references alone. "
+    "Importing any of the texts again finishes it."
+)
 
 
 def _day(ctx: click.Context, param: click.Parameter, typed: str | None) -> str | None:
@@ -47,14 +51,25 @@ def law() -> None:
 def import_(paths: tuple[Path, ...], day: str | None, device: str, output_format: str) -> None:
     """Import the official PDFs, or CSV files with the columns ref and content.
 
-    Editions stand side by side. Indexing all of the law takes some minutes, and resumes.
+    Editions stand side by side. Once they are listed, you can check and search. Embedding them
+    for search by meaning follows, and resumes if it is interrupted.
+
+    \b
+    patentriage eqe law import epc.pdf pct.pdf guidelines.csv.gz
+    patentriage eqe law import rules-2015.csv --edition 2015-04-01
     """
     from patentriage.eqe.law import importing
     from patentriage.eqe.law.index import Index
 
     imported = importing.import_files(paths, day)
-    Index(library.load()).embed(device)
+    index = Index(library.load())
     _print_editions(imported.editions, output_format)
+    sys.stdout.flush()
+    try:
+        index.embed(device)
+    except UserError as error:
+        notice(f"{error}\n{UNFINISHED}")
+        sys.exit(Exit.SOME_FAILED)
     sys.exit(Exit.SOME_FAILED if imported.failed else Exit.DONE)
 
 
@@ -90,13 +105,20 @@ def search(text: str, k: int, day: str | None, device: str, output_format: str) 
     """
     from rich.padding import Padding
 
+    from patentriage.eqe.law.index import Index
     from patentriage.eqe.law.search import Searcher
 
-    hits = Searcher(library.load(), device).search(_text(text), k, day)
+    text, texts = _text(text), library.load()
+    searcher = Searcher(texts, Index(texts), device)
+    if not searcher.by_meaning:
+        notice(UNFINISHED)
+    hits = searcher.search(text, k, day)
     if output_format == "json":
         print_json([hit.to_json() for hit in hits])
         return
     out = console()
+    if not hits:
+        out.print("Nothing was found.")
     for hit in hits:
         out.print(plain(f"{hit.place}  {hit.title}"), style="bold")
         for line, style in [(hit.text, ""), (hit.edition, "dim"), (hit.caution, "yellow")]:

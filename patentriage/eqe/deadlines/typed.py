@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import date
+from itertools import chain
 
 from patentriage.eqe.deadlines import closures
 from patentriage.eqe.deadlines.calculator import calculate
 from patentriage.eqe.deadlines.case import Case, Deadline, Kind
 from patentriage.eqe.deadlines.notation import Period, read_date, read_dates, read_period
+from patentriage.eqe.law.library import day_of
 from patentriage.eqe.papers.model import Paper
 from patentriage.errors import UserError
 
@@ -32,10 +34,10 @@ def deadline(
         notified,
         read_date(received) if received else None,
         office,
-        date.fromisoformat(paper.date) if paper and paper.date else None,
+        date.fromisoformat(day) if paper and (day := day_of(paper)) else None,
     )
     if office == "other":
         calendar = closures.Calendar()
     else:
         calendar = closures.of_paper(paper) if paper else closures.epo()
-    return calculate(case, calendar.also_closed(day for text in closed for day in read_dates(text)))
+    return calculate(case, calendar.also_closed(chain.from_iterable(map(read_dates, closed))))

@@ -17,7 +17,7 @@ from patentriage.llm.tools import offer
 if TYPE_CHECKING:
     from patentriage.eqe.law.search import Hit, Searcher
 
-# Passages for one question. Eight make about 1,500 tokens, which leaves a small model room.
+# Passages for one question. Eight make about 2,000 tokens, which leaves a small model room.
 PASSAGES = {"legal": 8, "claims": 4}
 OPENING = (
     "A search found these provisions for the questions below. Some may not matter, and others that "
@@ -31,9 +31,12 @@ class Grounding:
 
     @cached_property
     def _searcher(self) -> "Searcher":
+        from patentriage.eqe.law.index import Index
         from patentriage.eqe.law.search import Searcher
 
-        return Searcher(self._law, self._device)
+        index = Index(self._law)
+        index.embed(self._device)  # or a prompt would depend on how far an import had got
+        return Searcher(self._law, index, self._device)
 
     @property
     def identity(self) -> str:
@@ -64,7 +67,7 @@ class Grounding:
         """Each statement's best passage, then each one's second best, and so on."""
         count = PASSAGES.get(question.part, PASSAGES["legal"])
         rankings = [
-            self._searcher.search(of_statement(question, statement), count, day)
+            tools.find(self._searcher, of_statement(question, statement), count, day)
             for statement in question.statements
         ]
         in_turn = dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*rankings))))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 from patentriage.eqe.deadlines.case import Kind
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from patentriage.eqe.law.search import Hit, Searcher
 
 RESULTS = 3
+WHOLE_UP_TO, LONGEST = 1500, 3000  # characters of a provision
 
 SEARCH_GUIDE = """\
 {"tool": "search_law", "query": "<words, or a citation>"}
@@ -35,6 +37,12 @@ Add "notified": true if the period runs from notification of a document dated "f
 _FACTS = ("from", "period", "kind", "regime", "notified", "received", "closed")
 
 
+def find(searcher: "Searcher", query: str, count: int, day: str | None) -> list["Hit"]:
+    """A short provision comes whole, since its exceptions stand in other paragraphs."""
+    hits = (searcher.widen(hit, day, WHOLE_UP_TO) for hit in searcher.search(query, count, day))
+    return [replace(hit, text=shorten(hit.text, LONGEST)) for hit in dict.fromkeys(hits)]
+
+
 def quote(hits: Iterable["Hit"]) -> str:
     return "\n\n".join(
         f"[{hit.place}] {hit.title}\n{hit.text}" + (f"\n({hit.caution})" if hit.caution else "")
@@ -48,7 +56,7 @@ def law_search(searcher: "Searcher", paper: Paper) -> Tool:
     def run(arguments: Mapping[str, Any]) -> str:
         if not (query := _text(arguments, "query")):
             raise UserError('Give a "query".')
-        return quote(searcher.search(query, RESULTS, day)) or "Nothing was found."
+        return quote(find(searcher, query, RESULTS, day)) or "Nothing was found."
 
     return Tool("search_law", SEARCH_GUIDE, run)
 

@@ -1,4 +1,4 @@
-"""Says whether a cited provision exists. It is called invented only if no edition can have had it."""
+"""Says whether a cited provision exists. It is invented only if no edition can have had it."""
 
 import re
 from dataclasses import dataclass
@@ -20,8 +20,9 @@ HIGHEST = {
 }
 # Rules are amended yearly. The two treaties themselves have stood since 2007 and 2002.
 CHANGING = (Instrument.EPC_RULES, Instrument.PCT_RULES, Instrument.FEES)
-# How many more paragraphs another edition may have had: at any time, or before a known amendment.
-MAY_HAVE_HAD, MAY_HAVE_LOST = 2, 5
+# How many more paragraphs another edition may have had. A few EPC Rules were cut down by more.
+MAY_HAVE_HAD, CUT_BY = 2, 4
+CUT_DOWN = ("6", "12", "71")
 # Bounds well above the 2024 Guidelines, whose highest are E-XIV and 4.24.
 PARTS, CHAPTERS, SECTIONS = "ABCDEFGH", 16, 30
 
@@ -76,7 +77,7 @@ def _judge(place: Place, law: Law, day: str | None) -> tuple[Verdict, str]:
 
 
 def _has(place: Place, provision: Provision) -> bool:
-    """Attorneys skip a level that is plain, as in Art. 11(iii) PCT, and number fees like paragraphs."""
+    """Attorneys skip a plain level, as in Art. 11(iii) PCT, and number fees like paragraphs."""
     if not place.labels:
         return True
     if place.instrument is Instrument.FEES and place.number == "2":
@@ -144,17 +145,15 @@ def _missing_part(place: Place, law: Law, day: str | None) -> tuple[Verdict, str
     parent = Place(place.instrument, place.number, place.labels[:depth])
     absent = f"{parent} has no ({place.labels[depth]})"
     excess = _excess(place.labels[: depth + 1], known)
+    cut_down = place.instrument is Instrument.EPC_RULES and place.number in CUT_DOWN
+    if place.instrument not in CHANGING or excess > (CUT_BY if cut_down else MAY_HAVE_HAD):
+        return Verdict.INVENTED, f"{absent}."
 
-    amended = [amendment for amendment in law.amendments(place) if amendment > (day or "")]
-    if (
-        amended
-        and place.instrument in CHANGING
-        and excess <= (MAY_HAVE_LOST if day else MAY_HAVE_HAD)
-    ):
+    if amended := [amendment for amendment in law.amendments(place) if amendment > (day or "")]:
         return Verdict.UNKNOWN, f"{absent} as imported, but it was amended on {amended[-1]}."
     best = versions[0][0]
     unrecorded = law.misfit(place, best, day) if day else not best.has_notes
-    if place.instrument in CHANGING and unrecorded and excess <= MAY_HAVE_HAD:
+    if unrecorded:
         return Verdict.UNKNOWN, f"{absent} as imported, but another edition may have it."
     return Verdict.INVENTED, f"{absent}."
 
@@ -167,5 +166,5 @@ def _excess(labels: Labels, known: set[Labels]) -> int:
             rank - max((sibling.get(kind, 0) for sibling in siblings), default=0)
             for kind, rank in ranks(labels[-1]).items()
         ),
-        default=MAY_HAVE_LOST + 1,
+        default=CUT_BY + 1,
     )

@@ -34,12 +34,18 @@ BATCH = 64
 
 @dataclass(frozen=True)
 class Entry:
-    key: str
     place: Place
     title: str
     text: str
     editions: list[str]  # the digests of those that have this wording
     cites: list[Place]
+
+    @property
+    def embedded(self) -> str:
+        """The Guidelines are most of the text, and their titles serve as well: see docs/law.md."""
+        if self.place.instrument is Instrument.GUIDELINES and self.title:
+            return self.title
+        return search_text(self.title, self.text)
 
 
 class Index:
@@ -60,34 +66,34 @@ class Index:
     def vectors(self) -> Floats | None:
         """A row for each entry, or None while any is missing."""
         known = self._known()
-        if any(entry.key not in known for entry in self.entries):
+        if any(entry.embedded not in known for entry in self.entries):
             return None
-        stacked = b"".join(known[entry.key] for entry in self.entries)
+        stacked = b"".join(known[entry.embedded] for entry in self.entries)
         return np.frombuffer(stacked, "<f4").reshape(-1, DIMENSIONS)
 
     def embed(self, device: str) -> None:
-        known = self._known()
-        if not (due := [entry for entry in self.entries if entry.key not in known]):
+        if not (due := sorted({entry.embedded for entry in self.entries} - self._known().keys())):
             return
         embedder = Embedder(Compute(device, bulk=True))
         with self._vector_store() as store, progress("Embedding", len(due)) as advance:
             for start in range(0, len(due), BATCH):
                 batch = due[start : start + BATCH]
-                vectors = embedder.embed([search_text(e.title, e.text) for e in batch]).vectors
+                vectors = embedder.embed(batch).vectors.astype("<f4")
                 with store:
-                    for entry, vector in zip(batch, vectors.astype("<f4"), strict=True):
-                        store.execute("REPLACE INTO vectors VALUES (?, ?)", (entry.key, vector.data))
+                    for text, vector in zip(batch, vectors, strict=True):
+                        store.execute("REPLACE INTO vectors VALUES (?, ?)", (text, vector.data))
                         advance()
 
     def _known(self) -> dict[str, bytes]:
         with self._vector_store() as store:
-            return dict(store.execute("SELECT key, vector FROM vectors"))
+            return dict(store.execute("SELECT text, vector FROM vectors"))
 
     @contextmanager
     def _vector_store(self) -> Iterator[sqlite3.Connection]:
-        path = self._folder / f"vectors-{_digest(repr(IDENTITY))}.v{FORMAT_VERSION}.sqlite"
+        embedder = hashlib.sha256(repr(IDENTITY).encode()).hexdigest()[:12]
+        path = self._folder / f"vectors-{embedder}.v{FORMAT_VERSION}.sqlite"
         with self._using(), closing(sqlite3.connect(path, timeout=60)) as store:
-            store.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, vector BLOB)")
+            store.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
             yield store
 
     @contextmanager
@@ -101,29 +107,28 @@ class Index:
             ) from error
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
 def _entries(law: Law) -> list[Entry]:
     """Editions share an entry where they differ only in spacing and punctuation."""
     entries: dict[str, Entry] = {}
     for edition in reversed(law.editions):
         for passage in passages.of_edition(edition):
-            key = _digest(re.sub(r"\W", "", f"{passage.place}{passage.text}".lower()))
+            key = re.sub(r"\W", "", f"{passage.place}{passage.text}".lower())
             if key not in entries:
                 cites = _cited(passage)
-                entries[key] = Entry(key, passage.place, passage.title, passage.text, [], cites)
+                entries[key] = Entry(passage.place, passage.title, passage.text, [], cites)
             entries[key].editions.append(edition.digest)
     return list(entries.values())
 
 
 def _cited(passage: passages.Passage) -> list[Place]:
-    """Within the PCT, a bare "Article 8" is the PCT's own."""
-    reading = -1 if passage.place.instrument.is_pct else 0
-    found = (c.readings for c in citations.find(passage.text) if c.readings)
-    ordered = (sorted(r, key=lambda p: p.instrument.is_pct) if reading else r for r in found)
-    return list(dict.fromkeys(readings[reading].provision for readings in ordered))
+    """The paragraphs of other Articles and Rules. Within the PCT, a bare "Article 8" is its own."""
+    own, cited = passage.place, []
+    for citation in citations.find(passage.text):
+        readings = [p for p in citation.readings if p.instrument is not Instrument.GUIDELINES]
+        if own.instrument.is_pct:
+            readings.sort(key=lambda place: not place.instrument.is_pct)
+        cited += [place.paragraph for place in readings[:1] if place.provision != own.provision]
+    return list(dict.fromkeys(cited))
 
 
 def _write(path: Path, entries: Sequence[Entry]) -> None:

@@ -69,11 +69,17 @@ class Law:
         return by_then[:1] + dated[len(by_then) :] + by_then[1:] + undated
 
     def versions(self, place: Place, day: str | None = None) -> list[tuple[Edition, Provision]]:
-        editions = self.of(place.instrument, day)
-        return [(e, e.provisions[place.number]) for e in editions if place.number in e.provisions]
+        """Best first. A later edition beats one that an amendment had overtaken by that day."""
+        editions = [e for e in self.of(place.instrument, day) if place.number in e.provisions]
+        if day:
+            editions.sort(key=lambda e: not e.date or bool(self._between(place, e.date, day)))
+        return [(edition, edition.provisions[place.number]) for edition in editions]
 
     def amendments(self, place: Place) -> list[str]:
         return sorted({day for _, provision in self.versions(place) for day in provision.amended})
+
+    def _between(self, place: Place, *days: str) -> list[str]:
+        return [amended for amended in self.amendments(place) if min(days) < amended <= max(days)]
 
     def misfit(self, place: Place, edition: Edition, day: str | None) -> str | None:
         """Why the edition's wording may not be that of the day."""
@@ -81,8 +87,7 @@ class Law:
             return None
         if edition.date is None:
             return f"This edition is undated, and may not be the law of {day}."
-        first, last = sorted([day, edition.date])
-        if between := [amended for amended in self.amendments(place) if first < amended <= last]:
+        if between := self._between(place, edition.date, day):
             return f"Amended on {between[0]}: this wording may not be the law of {day}."
         if edition.date > day and not edition.has_notes:
             return f"This edition is later than {day}, and does not say what has changed."

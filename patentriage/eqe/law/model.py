@@ -50,6 +50,12 @@ class Place:
         numbered = self.instrument is Instrument.PCT_RULES
         return Place(self.instrument, self.number, self.labels[: int(numbered)])
 
+    @property
+    def paragraph(self) -> "Place":
+        """The numbered paragraph that holds it, or else the whole."""
+        numbered = bool(self.labels) and self.labels[0][0].isdigit()
+        return Place(self.instrument, self.number, self.labels[: int(numbered)])
+
 
 @dataclass(frozen=True)
 class Provision:
