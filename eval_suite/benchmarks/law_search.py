@@ -6,14 +6,17 @@ The query is a legal question with one of its statements. The texts and papers a
 the tool's home, unless they are there already.
 """
 
+import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import mean
 
 import numpy as np
 
 from eval_suite.benchmarks.law_data import imported_texts, real_papers
 from patentriage.eqe.law.checking import check
+from patentriage.eqe.law.citations import find
 from patentriage.eqe.law.index import Index
 from patentriage.eqe.law.library import Law, day_of
 from patentriage.eqe.law.model import Place
@@ -22,6 +25,7 @@ from patentriage.eqe.law.search import Searcher
 from patentriage.eqe.papers.model import Paper
 from patentriage.runtime.encoder import Floats
 
+ASKED = Path(__file__).parent / "data" / "asked.toml"
 TUNED_ON = ("2012", "2014", "2018", "2022")
 K = 10
 
@@ -44,6 +48,11 @@ def cases(paper: Paper, law: Law) -> Iterator[Case]:
                 yield Case(name, of_statement(question, statement), day, cited)
 
 
+def asked() -> list[Case]:
+    answers = tomllib.loads(ASKED.read_text(encoding="utf-8"))
+    return [Case(text, text, None, {*find(place)[0].readings}) for text, place in answers.items()]
+
+
 def methods(law: Law) -> dict[str, Callable[[Case], list[Place]]]:
     index = Index(law)
     unembedded = Searcher(law, _Unembedded(law))
@@ -51,8 +60,8 @@ def methods(law: Law) -> dict[str, Callable[[Case], list[Place]]]:
     searcher = Searcher(law, index, "cpu")
     nothing = np.zeros(len(index.entries), np.float32)
 
-    def ranked(scores: Floats, case: Case, by_citations: bool = False) -> list[Place]:
-        return [entry.place for entry in searcher.ranker(case.day).rank(scores, K, by_citations)]
+    def ranked(scores: Floats, case: Case) -> list[Place]:
+        return [entry.place for entry in searcher.ranker(case.day).rank_plainly(scores, K)]
 
     return {
         "eqe law search": lambda c: [hit.place for hit in searcher.search(c.text, K, c.day)],
@@ -100,8 +109,9 @@ def main() -> None:
     others = [c for year in sorted(papers.keys() - TUNED_ON) for c in cases(papers[year], law)]
     fixed = commonest(tuning)
     compared = methods(law) | {"the tuning years' ten commonest": lambda case: fixed}
-    for title, among in [("Years tuned on", tuning), ("Other years", others)]:
-        print(f"{title}: {len(among)} statements")
+    sets = {"Short questions tuned on": asked(), "Years tuned on": tuning, "Other years": others}
+    for title, among in sets.items():
+        print(f"{title}: {len(among)}")
         for name, method in compared.items():
             found = list(map(method, among))
             hits = list(map(is_hit, among, found))

@@ -100,7 +100,7 @@ def search(text: str, k: int, day: str | None, device: str, output_format: str) 
     """Find the provisions that bear on a question, or look one up.
 
     \b
-    patentriage eqe law search "who may file an opposition?" -k 5
+    patentriage eqe law search "language of a divisional application" -k 5
     patentriage eqe law search "R. 126(2)" --on 2015-02-23 -k 1
     """
     from rich.padding import Padding

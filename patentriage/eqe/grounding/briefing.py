@@ -48,7 +48,9 @@ class Grounding:
         lines = [f"Not imported: {', '.join(missing)}."] if missing else []
         if day := day_of(paper):
             best = [editions[0] for text in Instrument if (editions := self._law.of(text, day))]
-            if unfit := [f"{e.instrument} ({e.date or 'undated'})" for e in best if not e.fits(day)]:
+            if unfit := [
+                f"{e.instrument} ({e.date or 'undated'})" for e in best if not e.fits(day)
+            ]:
                 lines.append(
                     f"These editions may not be the law of the {paper.name} paper: "
                     f"{', '.join(unfit)}. The model is told which provisions may have differed."

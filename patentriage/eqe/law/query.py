@@ -12,6 +12,7 @@ _PARTICULARS = re.compile(
     rf"(?:\d\d? )?(?:{_MONTH}) \d{{4}}|\d\d? (?:{_MONTH})|\d\d?\.\d\d?\.\d{{4}}|\b[Tt]oday\b"
     r"|\b(?!PCT|WO)[A-Z]{2}(?:-\w{1,3}|\d\d?)\b|(?<=PCT)-\w{1,3}\b"
 )
+_PCT = re.compile(r"pct|international|receiving office|national phase|\b(?:ipea|isa|wipo)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -19,10 +20,14 @@ class Query:
     point: str  # what is asked: the last sentence
     whole: str
 
+    @property
+    def about_pct(self) -> bool:
+        return bool(_PCT.search(self.whole))
+
     @classmethod
     def read(cls, text: str) -> "Query":
         text = _PARTICULARS.sub("", _INSTRUCTION.sub("", text)).strip()
-        *before, point = re.split(r"(?<!Art\.)(?<!\b\w\.)(?<=[.?:])\s+(?=[A-Z])|\s\.\s+", text)
+        *_, point = re.split(r"(?<!Art\.)(?<!\b\w\.)(?<=[.?:])\s+(?=[A-Z])", text)
         return cls(" ".join(point.split()), " ".join(text.split()))
 
 

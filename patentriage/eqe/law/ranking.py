@@ -4,8 +4,9 @@ Questions tell a story in everyday words, which the Guidelines share and the tre
 the passages that match best also vote for the provisions that they cite.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +16,14 @@ from patentriage.eqe.law.model import Place
 from patentriage.runtime.encoder import Floats
 
 # Chosen on four years' papers: see docs/law.md. The unit is cosine similarity.
-KEYWORDS = 2.0
+KEYWORDS = 1.5
 POINT = 0.25  # the share of the last sentence, beside the whole text
-VOTERS, VOTE = 20, 0.3
-HALF_VOTE_BELOW = 0.07  # a passage that is this far behind the best has half its say
-RENOWN = 0.02  # for each e-fold of the provisions that cite one
+VOTERS, VOTE = 20, 0.4
+HALF_VOTE_BELOW = 0.15  # a passage that is this far behind the best has half its say
+RENOWN = 0.04  # for each e-fold of the provisions that cite one
+UNASKED_PCT = 0.15  # the two treaties share their words, and the EPC is the default
+
+Numbers = NDArray[np.floating[Any]]
 
 
 class Ranker:
@@ -32,40 +36,48 @@ class Ranker:
         for position, entry in enumerate(self._entries):
             for place in {entry.place, entry.place.provision}:
                 self._positions[place].append(position)
-        links = {(e.place.provision, cited.provision) for e in self._entries for cited in e.cites}
-        citing = Counter(cited for _, cited in links)
-        self._renown = np.log1p([citing[entry.place.provision] for entry in self._entries])
+        self._is_pct = np.array([entry.place.instrument.is_pct for entry in self._entries], bool)
+        self._renown = RENOWN * np.log1p(self._citing())
 
-    def rank(self, scores: Floats, k: int, by_citations: bool = True) -> list[Entry]:
+    def rank(self, scores: Floats, k: int, about_pct: bool) -> list[Entry]:
         """The best passage of each of the best k provisions. `scores` has one for every entry."""
-        own = total = scores[self._rows].astype(float)
-        of_paragraph = np.zeros(len(own))
-        if by_citations:
-            of_provision, of_paragraph = self._votes(own)
-            total = np.where(own + of_provision > 0, own + of_provision + RENOWN * self._renown, 0)
+        own = scores[self._rows] - (0 if about_pct else UNASKED_PCT) * self._is_pct
+        votes = self._votes(own)
+        totals = np.where(scores[self._rows] + votes[0] > 0, own + votes + self._renown, -np.inf)
+        return self._best(totals[0], totals[1], k)
+
+    def rank_plainly(self, scores: Floats, k: int) -> list[Entry]:
+        """By the scores alone, as a baseline."""
+        return self._best(scores[self._rows], scores[self._rows], k)
+
+    def _best(self, as_provision: Numbers, as_paragraph: Numbers, k: int) -> list[Entry]:
         best: dict[Place, Entry] = {}
-        for position in _highest(total):
-            if len(best) == k:
+        for position in np.argsort(-as_provision, kind="stable"):
+            if len(best) == k or as_provision[position] == -np.inf:
                 break
             provision = self._entries[position].place.provision
             among = self._positions[provision]
-            best[provision] = self._entries[among[np.argmax(own[among] + of_paragraph[among])]]
+            best[provision] = self._entries[among[np.argmax(as_paragraph[among])]]
         return list(best.values())
 
-    def _votes(self, scores: NDArray[np.float64]) -> tuple[NDArray[np.float64], ...]:
-        """What each passage gains as a part of its provision, and as a paragraph."""
-        voters = _highest(scores)[:VOTERS]
-        says = 0.5 ** ((scores.max(initial=0) - scores[voters]) / HALF_VOTE_BELOW)
-        votes = np.zeros((2, len(scores)))
-        for voter, say in zip(voters, says / says.sum(), strict=True):
-            cites = self._entries[voter].cites
+    def _spread(self, says: Iterable[tuple[Collection[Place], float]]) -> Numbers:
+        """What each passage gets from citations: of its provision, and of its very paragraph."""
+        sums = np.zeros((2, len(self._entries)))
+        for cites, say in says:
             for provision in {place.provision for place in cites}:
-                votes[0, self._positions.get(provision, [])] += say
+                sums[0, self._positions.get(provision, [])] += say
             for paragraph in cites:
-                votes[1, self._positions.get(paragraph, [])] += say
-        return tuple(VOTE * np.sqrt(votes))
+                sums[1, self._positions.get(paragraph, [])] += say
+        return sums
 
+    def _citing(self) -> Numbers:
+        cites: dict[Place, set[Place]] = defaultdict(set)
+        for entry in self._entries:
+            cites[entry.place.provision].update(entry.cites)
+        return self._spread((cited, 1) for cited in cites.values())
 
-def _highest(scores: NDArray[np.float64]) -> NDArray[np.int64]:
-    order = np.argsort(-scores, kind="stable")
-    return order[scores[order] > 0]
+    def _votes(self, scores: Numbers) -> Numbers:
+        voters = [v for v in np.argsort(-scores, kind="stable")[:VOTERS] if scores[v] > 0]
+        says = 0.5 ** ((scores.max(initial=0) - scores[voters]) / HALF_VOTE_BELOW)
+        cites = (self._entries[voter].cites for voter in voters)
+        return VOTE * np.sqrt(self._spread(zip(cites, says / says.sum(), strict=True)))

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from patentriage.eqe.law import citations
-from patentriage.eqe.law.index import Index
+from patentriage.eqe.law.index import Entry, Index
 from patentriage.eqe.law.library import Law
 from patentriage.eqe.law.model import Place
 from patentriage.eqe.law.outline import outline
@@ -49,12 +49,12 @@ class Searcher:
         """What the text cites comes first. Of any other provision, its best paragraph is given."""
         query = Query.read(text)
         with self._one_at_a_time:
-            scores = {part: self._scores(part) for part in {query.point, query.whole}}
-            mixed = POINT * scores[query.point] + (1 - POINT) * scores[query.whole]
-            ranked = self.ranker(day).rank(mixed, k)
+            ranked = self._ranked(query, k, day)
         cited = list(dict.fromkeys(self._cited(text, day)))
         covered = {hit.place.provision for hit in cited}
-        found = (self._hit(e.place, e.text, day) for e in ranked if e.place.provision not in covered)
+        found = (
+            self._hit(e.place, e.text, day) for e in ranked if e.place.provision not in covered
+        )
         return list(chain(cited, found))[:k]
 
     def widen(self, hit: Hit, day: str | None, longest: int) -> Hit:
@@ -79,8 +79,13 @@ class Searcher:
             self._rankers[day] = Ranker(entries, rows)
         return self._rankers[day]
 
-    def _scores(self, text: str) -> Floats:
-        return KEYWORDS * self._index.keywords.scores(text) + self.similarities(text)
+    def _ranked(self, query: Query, k: int, day: str | None) -> list[Entry]:
+        words = {text: self._index.keywords.scores(text) for text in {query.point, query.whole}}
+        if not words[query.whole].any():  # the embedder would find something for any gibberish
+            return []
+        scores = {text: KEYWORDS * words[text] + self.similarities(text) for text in words}
+        mixed = POINT * scores[query.point] + (1 - POINT) * scores[query.whole]
+        return self.ranker(day).rank(mixed, k, query.about_pct)
 
     def _cited(self, text: str, day: str | None) -> Iterator[Hit]:
         for citation in citations.find(text):
@@ -94,8 +99,8 @@ class Searcher:
             return None
         whole, text = replace(place, labels=()), versions[0][1].text
         parts = {part.labels: part.text for part in outline(whole, text)}
-        if labels := place.paragraph.labels:
-            return self._hit(place.paragraph, parts[labels], day) if labels in parts else None
+        if paragraph := parts.get(place.paragraph.labels):
+            return self._hit(place.paragraph, paragraph, day)
         return self._hit(whole, text, day)
 
     def _hit(self, place: Place, text: str, day: str | None) -> Hit:
