@@ -67,6 +67,12 @@ SETTINGS = {
             "The nearest records, half from each outcome, or no reference in any output.",
         ),
         Setting(
+            "search",
+            one_of("hybrid", "dense"),
+            "hybrid",
+            "Find records by meaning and keywords together, or by meaning alone.",
+        ),
+        Setting(
             "k", click.IntRange(1, 1000), None, "Records to show for an idea: 3, or 6 if balanced."
         ),
         Setting(

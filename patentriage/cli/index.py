@@ -11,6 +11,7 @@ import click
 from patentriage import home
 from patentriage.cli import options
 from patentriage.errors import Exit, UserError
+from patentriage.intake.columns import Reading
 from patentriage.intake.idea import Idea, tidy
 from patentriage.intake.inputs import Inputs
 from patentriage.render.console import console, notice, print_json, table
@@ -30,7 +31,8 @@ public = click.option(
 def index() -> None:
     """Build and search indexes of your own records.
 
-    Records come from the files that `screen` reads. A table may add id, status and oa_text.
+    Records come from the files that `screen` reads. A table may add id, status, claims,
+    description and oa_text.
     """
 
 
@@ -38,6 +40,7 @@ def index() -> None:
 @options.idea_files
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="A new folder.")
 @click.option("--name", help="In place of -o: keep it in the tool's home, under this name.")
+@options.reading
 @public
 @options.setting("device")
 @options.table_or_json
@@ -45,6 +48,7 @@ def build(
     files: tuple[str, ...],
     output: Path | None,
     name: str | None,
+    reading: Reading,
     public: bool,
     device: str,
     output_format: str,
@@ -60,18 +64,27 @@ def build(
         output = home.new_named("indexes", name, "casebook")
     elif name or not output:
         raise click.UsageError("Give either -o DIR or --name NAME.")
-    _load(files, output, creating(output, not public), False, device, output_format)
+    _load(
+        Inputs(files, reading), output, creating(output, not public), False, device, output_format
+    )
 
 
 @index.command()
 @options.idea_files
 @options.setting("index", "NAME|DIR")
 @click.option("--replace", is_flag=True, help="Let a new text take over an id that is in use.")
+@options.reading
 @public
 @options.setting("device")
 @options.table_or_json
 def add(
-    files: tuple[str, ...], index: str, replace: bool, public: bool, device: str, output_format: str
+    files: tuple[str, ...],
+    index: str,
+    replace: bool,
+    reading: Reading,
+    public: bool,
+    device: str,
+    output_format: str,
 ) -> None:
     """Add records, and update the status of those already there.
 
@@ -83,11 +96,18 @@ def add(
     if index == "casebook":
         raise UserError("The casebook cannot be changed. Name your own index with --index.")
     folder = home.locate("indexes", index, "casebook")
-    _load(files, folder, extending(folder, not public), replace, device, output_format)
+    _load(
+        Inputs(files, reading),
+        folder,
+        extending(folder, not public),
+        replace,
+        device,
+        output_format,
+    )
 
 
 def _load(
-    files: tuple[str, ...],
+    inputs: Inputs,
     folder: Path,
     writing: AbstractContextManager["Writer"],
     replace: bool,
@@ -97,7 +117,7 @@ def _load(
     from patentriage.evidence.loading import load_ideas
     from patentriage.evidence.store import IndexManifest
 
-    counts = load_ideas(Inputs(files), folder, writing, replace, device)
+    counts = load_ideas(inputs, folder, writing, replace, device)
     manifest = IndexManifest.read(folder)
     if output_format == "json":
         print_json(counts | {"records": manifest.records, "private": manifest.private})
@@ -112,9 +132,12 @@ def _load(
 @click.argument("text")
 @options.setting("index", "NAME|DIR")
 @options.setting("k", "N")
+@options.setting("search")
 @options.setting("device")
 @options.table_or_json
-def search(text: str, index: str, k: int | None, device: str, output_format: str) -> None:
+def search(
+    text: str, index: str, k: int | None, search: str, device: str, output_format: str
+) -> None:
     """Show the records nearest to some words.
 
     \b
@@ -126,7 +149,7 @@ def search(text: str, index: str, k: int | None, device: str, output_format: str
 
     if not tidy(text):
         raise UserError("Give some words to search for.")
-    retriever = Retriever(index, "natural", k, Compute(device))
+    retriever = Retriever(index, "natural", k, Compute(device), search)
     [found] = retriever.find([Idea("query", abstract=tidy(text))])
     if found.note:
         notice(found.note)
@@ -143,7 +166,11 @@ def search(text: str, index: str, k: int | None, device: str, output_format: str
 @options.setting("index", "NAME|DIR")
 @options.table_or_json
 def info(name: str | None, index: str, output_format: str) -> None:
-    """Describe an index."""
+    """Describe an index.
+
+    \b
+    patentriage index info ours
+    """
     from patentriage.evidence.casebook import find_index
     from patentriage.evidence.store import Snapshot
 
@@ -156,6 +183,8 @@ def info(name: str | None, index: str, output_format: str) -> None:
         ("Folder", folder),
         ("Holds", f"{manifest.records:,} {manifest.kind}"),
         ("Status", ", ".join(f"{n:,} {status}" for status, n in manifest.statuses.items())),
+        ("In full", f"{manifest.whole:,} with claims or a description"),
+        ("Dated", " to ".join(map(str, manifest.years or ["unknown"]))),
         ("Private", "yes" if manifest.private else "no"),
         ("Embedder", manifest.embedder["name"]),
         ("Updated", manifest.updated),

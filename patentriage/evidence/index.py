@@ -1,6 +1,7 @@
 """Finds the records nearest to an idea, by meaning and by keywords."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from patentriage.errors import UserError
 from patentriage.evidence.keywords import Keywords
 from patentriage.evidence.record import ADVERSE, FAVOURABLE, Match, Record
+from patentriage.evidence.sketch import SHORTLIST
 from patentriage.evidence.store import COLUMNS, Snapshot, read_passages, to_record
 from patentriage.intake.idea import Passage
 from patentriage.runtime.encoder import Floats
@@ -22,6 +24,7 @@ KEYWORD_WEIGHT = 1.5
 CANDIDATES = 200  # from each kind of search
 
 Rows = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 
 
 class Index:
@@ -45,10 +48,19 @@ class Index:
             results.append(_best_first(chosen[:k]))
         return results
 
-    def passages(self, record: Record) -> tuple[Passage, ...]:
+    def passages(self, record_id: str) -> tuple[Passage, ...]:
         """The claims and description, which a search leaves on disk."""
         with self._snapshot.reading():
-            return read_passages(self._snapshot.records, record.id)
+            return read_passages(self._snapshot.records, record_id)
+
+    def vector(self, match: Match) -> Floats:
+        vector: Floats = self._snapshot.vectors.reconstruct(match.row)
+        return vector
+
+    def seen_from(self, query: Floats, match: Match) -> Match:
+        """A record that one query found, with its similarity to another."""
+        cosine = round(float(self.vector(match) @ query), 4)
+        return replace(match, similarity=cosine, weak=cosine < WEAK_BELOW)
 
     def require_both_outcomes(self) -> None:
         for statuses in (FAVOURABLE, ADVERSE):
@@ -59,33 +71,42 @@ class Index:
                 )
 
     @cached_property
-    def _outcomes(self) -> list[Rows]:
+    def _outcomes(self) -> list[Mask]:
         self.require_both_outcomes()
         query = "SELECT row FROM records WHERE status IN (?, ?, ?)"
+        masks = np.zeros((2, self.manifest.records), bool)
         with self._snapshot.reading():
-            rows = [
-                self._snapshot.records.execute(query, s).fetchall() for s in (FAVOURABLE, ADVERSE)
-            ]
-        return [np.array(side, np.int64).ravel() for side in rows]
+            for mask, statuses in zip(masks, (FAVOURABLE, ADVERSE), strict=True):
+                mask[[row for (row,) in self._snapshot.records.execute(query, statuses)]] = True
+        return list(masks)
 
     def _search(
-        self, queries: Floats, texts: Sequence[str], k: int, among: Rows | None, depth: int = 0
+        self, queries: Floats, texts: Sequence[str], k: int, among: Mask | None, depth: int = 0
     ) -> list[list[Match]]:
         depth = depth or max(CANDIDATES, 4 * k)  # relatives are folded, so look further than k
-        options = (
-            None if among is None else faiss.SearchParameters(sel=faiss.IDSelectorBatch(among))
-        )
-        _, found = self._snapshot.vectors.search(queries, depth, params=options)
+        found = self._nearest(queries, among, depth)
         results = []
         for query, text, rows in zip(queries, texts or [""] * len(queries), found, strict=True):
             with self._snapshot.reading():
                 words = KEYWORD_WEIGHT * self._keywords.scores(text)
-            near = rows[rows >= 0]  # -1 fills spare places
-            matches = self._rank(query, np.union1d(near, _highest(words, among, depth)), words, k)
-            if len(matches) < k and len(near) == depth:
+            candidates = np.union1d(rows[rows >= 0], _highest(words, among, depth))
+            matches = self._rank(query, candidates, words, k)
+            if len(matches) < k and rows[-1] >= 0:
                 [matches] = self._search(query[None], [text], k, among, 4 * depth)
             results.append(matches)
         return results
+
+    def _nearest(self, queries: Floats, among: Mask | None, depth: int) -> Rows:
+        """Rows that include each query's nearest `depth`. -1 fills spare places."""
+        options = None
+        if among is not None:
+            bits = np.packbits(among, bitorder="little")
+            options = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bits))
+        scanned = self._snapshot.vectors
+        if self._snapshot.sketch:
+            scanned, depth = self._snapshot.sketch, depth * SHORTLIST // CANDIDATES
+        rows: Rows = scanned.search(queries, depth, params=options)[1]
+        return rows
 
     def _rank(self, query: Floats, rows: Rows, words: Floats, k: int) -> list[Match]:
         """The best k, one for each patent family, naming the relatives that it stands for."""
@@ -96,13 +117,15 @@ class Index:
         # Among equals the earliest record leads, in any batch.
         spare = 4 * k  # how many strangers to pass, after the last match, in search of relatives
         for place in np.argsort(-relevances, kind="stable"):
-            record = self._record(int(rows[place]))
+            row = int(rows[place])
+            record = self._record(row)
             keys = record.kinship()
             if match := next((seen[key] for key in keys if key in seen), None):
                 match.duplicates.append(record.id)
             elif len(matches) < k:
                 cosine = round(float(similarities[place]), 4)
-                match = Match(record, cosine, cosine < WEAK_BELOW, [], float(relevances[place]))
+                relevance = float(relevances[place])
+                match = Match(record, cosine, cosine < WEAK_BELOW, [], relevance, row)
                 matches.append(match)
             elif spare := spare - 1:
                 continue
@@ -117,8 +140,8 @@ class Index:
             return to_record(self._snapshot.records.execute(query, [row]).fetchone())
 
 
-def _highest(scores: Floats, among: Rows | None, count: int) -> Rows:
-    rows = np.flatnonzero(scores) if among is None else among[scores[among] > 0]
+def _highest(scores: Floats, among: Mask | None, count: int) -> Rows:
+    rows = np.flatnonzero(scores > 0 if among is None else (scores > 0) & among)
     return rows if len(rows) <= count else rows[np.argpartition(-scores[rows], count)[:count]]
 
 

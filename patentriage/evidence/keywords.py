@@ -4,33 +4,17 @@ bm25s computes each term's weight in each text when the file is written. A searc
 up a few arrays, and does not pay for importing the library.
 """
 
-import re
+import math
 import sqlite3
 from collections.abc import Iterable
 
 import numpy as np
-from Stemmer import Stemmer
 
+from patentriage.evidence.words import terms
 from patentriage.runtime.encoder import Floats
 
-WORD = re.compile(r"[^\W_]{2,}")
-_EMPTY_WORDS = """
-    about above after again all also an and any are as at be because been before being below
-    between both but by can could did do does during each either for from further had has have
-    having he her here him his how if in into is it its itself least may more most no nor not of
-    off on once one only or other our out over own same she should so some such than that the their
-    them then there these they this those through to too under until up very was we were what when
-    where which while who whom whose why will with would you your
-    comprise comprises comprising plurality said thereby therein thereof whereby wherein
-"""
-STOP_WORDS = frozenset(_EMPTY_WORDS.split())
-
-
-def terms(text: str) -> list[str]:
-    """The stems of the words that carry meaning. An index stores them, so this must not change."""
-    words = [word for word in WORD.findall(text.lower()) if word not in STOP_WORDS]
-    stems: list[str] = Stemmer("english", 0).stemWords(words)  # threads cannot share a stemmer
-    return stems
+# In a huge index, a text's commonest words take most of the time and tell least.
+MOST_POSTINGS = 1_000_000
 
 
 def write_keywords(database: sqlite3.Connection, texts: Iterable[str]) -> None:
@@ -63,11 +47,17 @@ class Keywords:
 
     def scores(self, text: str) -> Floats:
         """Each row's BM25 score, as a share (0 to 1) of the most that this text could give."""
-        scores, most = np.zeros(self._rows, np.float32), 0.0
-        query = "SELECT rows, weights FROM terms WHERE term = ?"
-        for term in sorted(set(terms(text))):
-            found = self._database.execute(query, [term]).fetchone() or (b"", b"")
-            rows = np.frombuffer(found[0], "<i4")
-            np.add.at(scores, rows, np.frombuffer(found[1], "<f4"))
-            most += float(np.log1p((self._rows - len(rows) + 0.5) / (len(rows) + 0.5)))
+        count = "SELECT length(rows) / 4 FROM terms WHERE term = ?"  # does not read the rows
+        counts = sorted(
+            ((self._database.execute(count, [term]).fetchone() or [0])[0], term)
+            for term in set(terms(text))
+        )
+        scores, most, read = np.zeros(self._rows, np.float32), 0.0, 0
+        for texts, term in counts:
+            most += math.log1p((self._rows - texts + 0.5) / (texts + 0.5))
+            if texts and read < MOST_POSTINGS:
+                query = "SELECT rows, weights FROM terms WHERE term = ?"
+                rows, weights = self._database.execute(query, [term]).fetchone()
+                np.add.at(scores, np.frombuffer(rows, "<i4"), np.frombuffer(weights, "<f4"))
+                read += texts
         return scores / most if most else scores

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from patentriage.evidence.words import NUMERALS
 from patentriage.intake.idea import MIN_WORDS, Idea, Passage, tidy
 from patentriage.intake.numbers import Publication, publication
 from patentriage.intake.tables import column_key
@@ -36,12 +37,11 @@ class Record:
     passages: tuple[Passage, ...] = ()  # to be written; read them back with `Index.passages`
 
     @classmethod
-    def from_idea(cls, idea: Idea) -> "Record":
+    def from_idea(cls, idea: Idea, unnamed: str = "") -> "Record":
         columns = idea.columns
         # A file name or row number would name a different record in next month's export.
-        name = (
-            tidy(columns.get("id", "")) or fingerprint(idea.title, idea.abstract)[:TEXT_ID_LENGTH]
-        )
+        unnamed = unnamed or fingerprint(idea.title, idea.abstract)[:TEXT_ID_LENGTH]
+        name = tidy(columns.get("id", "")) or unnamed
         details = {key: columns[key] for key in KEPT_COLUMNS if columns.get(key)}
         status = read_status(columns.get("status", ""))
         return cls(name, idea.title, idea.abstract, status, details, idea.passages)
@@ -52,13 +52,13 @@ class Record:
 
     @property
     def publication(self) -> Publication | None:
-        return publication(self.details.get("publication_number", self.id))
+        return publication(self.details.get("publication_number", "")) or publication(self.id)
 
     def kinship(self) -> list[str]:
         """Records that share any of these keys are one patent family."""
         keys = [self.fingerprint]
         # Offices add and drop reference numerals, "a drum (12)", and rewrite titles.
-        words = re.findall(r"\w+", re.sub(r"\(\d[\w, ]*\)", "", self.abstract.lower()))
+        words = re.findall(r"\w+", NUMERALS.sub("", self.abstract.lower()))
         if len(words) >= 2 * MIN_WORDS:  # not "No abstract is available for this document"
             keys.append(" ".join(words))
         if family := self.details.get("family"):
@@ -79,12 +79,14 @@ class Match:
     weak: bool
     duplicates: list[str] = field(default_factory=list)  # ids of relatives, folded into this row
     relevance: float = 0  # what the search ranked by
+    row: int = -1  # where the index keeps it
 
     def to_json(self) -> dict[str, Any]:
         record = self.record
         return {
             "id": record.id,
             "title": record.title,
+            "publication_number": str(number) if (number := record.publication) else None,
             "status": record.status,
             "similarity": self.similarity,
             "weak": self.weak,

@@ -3,12 +3,19 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
+from patentriage.errors import UserError
 from patentriage.evidence.casebook import find_index
+from patentriage.evidence.chart.model import Chart
 from patentriage.evidence.embedder import EMBEDDER, Embedder, search_text
 from patentriage.evidence.record import Match
 from patentriage.intake.idea import Idea
 from patentriage.runtime.compute import Compute
+
+if TYPE_CHECKING:
+    from patentriage.evidence.chart.comparing import Charter
 
 DEFAULT_K = {"natural": 3, "balanced": 6}
 
@@ -48,6 +55,24 @@ class Retriever:
             Found(found, _cut_note(text, read) if read < len(text) else None)
             for text, read, found in zip(texts, encoded.read, matches, strict=True)
         ]
+
+    def require_chartable(self) -> None:
+        if self.manifest.kind == "precedents":
+            raise UserError(
+                "A chart compares an idea with references, and the casebook holds court decisions. "
+                "Give references with --against FILE|DIR, or an index of them with --index."
+            )
+
+    def chart(self, idea: Idea, claim: int | None = None) -> Chart:
+        """Of the claim given, else of the idea's first claim, else of its abstract."""
+        return self._charter.chart(idea, claim)
+
+    @cached_property
+    def _charter(self) -> "Charter":
+        from patentriage.evidence.chart.comparing import Charter
+
+        self.require_chartable()
+        return Charter(self._index, self._embedder, self._keywords)
 
 
 def _cut_note(text: str, read: int) -> str:

@@ -1,6 +1,7 @@
-"""An index on disk: a manifest, a FAISS file of vectors and a SQLite file of records.
+"""An index on disk: a manifest, a FAISS file of vectors, a SQLite file of records and, if it is
+large, a FAISS file with a sketch of the vectors.
 
-The two data files are never changed. A write makes new ones and then replaces the manifest that
+The data files are never changed. A write makes new ones and then replaces the manifest that
 names them, so a reader or a crash meets either the old index or the new one.
 """
 
@@ -11,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import faiss
 import numpy as np
@@ -48,6 +49,7 @@ class IndexManifest:
     updated: str
     whole: int = 0  # records that came with claims or a description
     years: list[int] | None = None  # the first and last, where records have dates
+    sketched: bool = False
 
     @classmethod
     def read(cls, folder: Path) -> "IndexManifest":
@@ -67,8 +69,15 @@ class IndexManifest:
         storage.write_document(folder / home.MANIFEST, asdict(self), FORMAT_VERSION)
 
 
-def data_files(folder: Path, generation: int) -> tuple[Path, Path]:
-    return folder / f"vectors-{generation}.faiss", folder / f"records-{generation}.sqlite"
+class DataFiles(NamedTuple):
+    vectors: Path
+    sketch: Path
+    records: Path
+
+    @classmethod
+    def of(cls, folder: Path, generation: int | str) -> "DataFiles":
+        names = ("vectors-{}.faiss", "sketch-{}.faiss", "records-{}.sqlite")
+        return cls(*(folder / name.format(generation) for name in names))
 
 
 def to_record(row: tuple[str, str, str, str | None, str]) -> Record:
@@ -81,7 +90,7 @@ def read_passages(database: sqlite3.Connection, record_id: str) -> tuple[Passage
 
 
 class Snapshot:
-    """One generation, opened for reading. Neither file is read into memory."""
+    """One generation, opened for reading. No file is read into memory."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -89,22 +98,29 @@ class Snapshot:
             self.manifest = IndexManifest.read(folder)
             try:
                 with self.reading():
-                    return self._open(*data_files(folder, self.manifest.generation))
+                    return self._open(DataFiles.of(folder, self.manifest.generation))
             except UserError:
                 if IndexManifest.read(folder) == self.manifest:  # no writer has just replaced it
                     raise
 
-    def _open(self, vectors: Path, records: Path) -> None:
-        # FAISS opens files by narrow names, which fail on Windows for non-ASCII paths.
-        with vectors.open("rb") as file:
-            self._bytes = np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), "u1")
-        reader = faiss.ZeroCopyIOReader(faiss.swig_ptr(self._bytes), len(self._bytes))
-        self.vectors: Any = faiss.read_index(reader, faiss.IO_FLAG_MMAP_IFC)
-        address = f"{records.resolve().as_uri()}?mode=ro&immutable=1"
+    def _open(self, files: DataFiles) -> None:
+        self._mapped: list[object] = []  # FAISS points into these, and does not keep them alive
+        self.vectors = self._map(files.vectors)
+        self.sketch = self._map(files.sketch) if self.manifest.sketched else None
+        address = f"{files.records.resolve().as_uri()}?mode=ro&immutable=1"
         self.records = sqlite3.connect(address, uri=True, check_same_thread=False)
         (last,) = self.records.execute("SELECT coalesce(max(row), -1) FROM records").fetchone()
-        if not self.vectors.ntotal == last + 1 == self.manifest.records:
+        sizes = {self.vectors.ntotal, (self.sketch or self.vectors).ntotal, last + 1}
+        if sizes != {self.manifest.records}:
             raise ValueError("its files do not belong together")
+
+    def _map(self, path: Path) -> Any:
+        # FAISS opens files by narrow names, which fail on Windows for non-ASCII paths.
+        with path.open("rb") as file:
+            content = np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), "u1")
+        self._mapped.append(content)
+        reader = faiss.ZeroCopyIOReader(faiss.swig_ptr(content), len(content))
+        return faiss.read_index(reader, faiss.IO_FLAG_MMAP_IFC)
 
     @contextmanager
     def reading(self) -> Iterator[None]:

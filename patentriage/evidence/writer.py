@@ -18,18 +18,21 @@ from filelock import FileLock
 
 from patentriage import home, storage
 from patentriage.errors import UserError
+from patentriage.evidence import sketch
 from patentriage.evidence.embedder import DIMENSIONS, IDENTITY, Embedder, search_text
 from patentriage.evidence.keywords import write_keywords
 from patentriage.evidence.record import TEXT_ID_LENGTH, Record
 from patentriage.evidence.store import (
     COLUMNS,
     SCHEMA,
+    DataFiles,
     IndexManifest,
     Snapshot,
-    data_files,
     read_passages,
     to_record,
 )
+from patentriage.intake.inputs import CHUNK
+from patentriage.render.console import progress
 
 
 class Change(StrEnum):
@@ -66,6 +69,12 @@ class Writer:
                     flat.reshape(-1, DIMENSIONS)[row] = vector
         self.changes.update(changes)
         return changes
+
+    def add_all(self, records: Sequence[Record], embedder: Embedder, task: str) -> None:
+        with progress(task, len(records)) as advance:
+            for start in range(0, len(records), CHUNK):
+                for _ in self.add(records[start : start + CHUNK], embedder):
+                    advance()
 
     def _put(self, record: Record, overwrite: bool, to_embed: dict[int, str]) -> Change:
         row, old = self._find(record)
@@ -129,18 +138,17 @@ def extending(folder: Path, private: bool) -> Iterator[Writer]:
 
 @contextmanager
 def _next_generation(folder: Path, old: IndexManifest) -> Iterator[Writer]:
-    old_vectors, old_records = data_files(folder, old.generation)
-    new_vectors, new_records = data_files(folder, old.generation + 1)
+    before, after = (DataFiles.of(folder, old.generation + step) for step in (0, 1))
     try:
         _sweep(folder)
-        new_records.touch(0o600)
+        after.records.touch(0o600)
         if old.records:
-            shutil.copyfile(old_records, new_records)
-            with old_vectors.open("rb") as file:
+            shutil.copyfile(before.records, after.records)
+            with before.vectors.open("rb") as file:
                 vectors = faiss.read_index(faiss.PyCallbackIOReader(file.read))
         else:
             vectors = faiss.IndexFlatIP(DIMENSIONS)
-        with closing(sqlite3.connect(new_records)) as database, database:
+        with closing(sqlite3.connect(after.records)) as database, database:
             database.executescript("PRAGMA journal_mode = OFF;" + ("" if old.records else SCHEMA))
             writer = Writer(database, vectors)
             yield writer
@@ -148,16 +156,21 @@ def _next_generation(folder: Path, old: IndexManifest) -> Iterator[Writer]:
                 return
             write_keywords(database, _whole_texts(database))
             contents = _contents(database)
-        with storage.atomic_file(new_vectors) as file:
-            file.write(faiss.serialize_index(vectors).data)
+        _write(vectors, after.vectors)
+        if sketched := vectors.ntotal >= sketch.FROM_RECORDS:
+            _write(sketch.sketch_of(vectors), after.sketch)
+        contents |= {"records": vectors.ntotal, "sketched": sketched}
         today = date.today().isoformat()
-        replace(
-            old, generation=old.generation + 1, records=vectors.ntotal, updated=today, **contents
-        ).write(folder)
+        replace(old, generation=old.generation + 1, updated=today, **contents).write(folder)
     except sqlite3.Error as error:
         raise UserError(f"Cannot write the index, which is unchanged: {error}.") from error
     finally:
         _sweep(folder)
+
+
+def _write(vectors: faiss.Index, path: Path) -> None:
+    with storage.atomic_file(path) as file:
+        faiss.write_index(vectors, faiss.PyCallbackIOWriter(file.write))
 
 
 def _whole_texts(database: sqlite3.Connection) -> Iterator[str]:
@@ -186,7 +199,8 @@ def _contents(database: sqlite3.Connection) -> dict[str, Any]:
 def _sweep(folder: Path) -> None:
     """Remove data files that the manifest does not name: the last generation, or a killed draft."""
     exists = (folder / home.MANIFEST).exists()
-    current = data_files(folder, IndexManifest.read(folder).generation) if exists else ()
-    for path in {*folder.glob("*vectors-*.faiss*"), *folder.glob("records-*.sqlite")} - {*current}:
+    current = DataFiles.of(folder, IndexManifest.read(folder).generation) if exists else ()
+    patterns = (f"*{path.name}*" for path in DataFiles.of(folder, "*"))
+    for path in {path for pattern in patterns for path in folder.glob(pattern)} - {*current}:
         with suppress(PermissionError):  # on Windows, a reader still has it; the next write tries
             path.unlink()
