@@ -164,10 +164,12 @@ def html(year=2024, order=range(1, 21), amended="a <s>glass</s> <u>steel</u> sha
             for k in range(1, 5)
         )
         blocks.append(
-            f"<div><div>Question {number}</div><div><h4>German</h4><p>Heute wird eine Lampe angemeldet.</p></div>"
+            f"<div><div>Question {number}</div>"
+            "<div><h4>German</h4><p>Heute wird eine Lampe angemeldet.</p></div>"
             f"<div><h4>English</h4><p>Today, 15 March {year}, the lamp has {amended}.</p></div>"
             "<div><h4>French</h4><p>Aujourd'hui, la demande est déposée.</p></div>"
-            f"<div><strong>Instructions:</strong> {link}<p>Geben Sie an, ob die Aussage wahr ist:</p>"
+            f"<div><strong>Instructions:</strong> {link}"
+            "<p>Geben Sie an, ob die Aussage wahr ist:</p>"
             "<p>Say whether each of these is true:</p><p>Indiquez si l'affirmation est vraie :</p>"
             f"</div>{options}</div>"
         )

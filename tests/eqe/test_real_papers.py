@@ -9,7 +9,7 @@ from pypdf import PdfReader
 
 from patentriage.eqe.papers import library
 from patentriage.eqe.runs import prompts
-from patentriage.eqe.runs.setup import Setup
+from patentriage.eqe.runs.setup import Setup, Syllabus
 
 ALWAYS_FALSE = {
     2012: 32,
@@ -59,8 +59,8 @@ def test_a_real_paper(year, shared_data, cli, record, home):
     assert record("run", "--year", year, "--llm", "always-false")["marks"] == ALWAYS_FALSE[year]
 
     paper = library.load(str(year))
-    sent = "\n".join(p.text for p in prompts.build(paper, "all", Setup("any/model"), False))
-    assert ("[deleted: " in sent) == (year in (2012, 2013, 2018, 2023))
+    sent = "\n".join(p.text for p in prompts.build(paper, Syllabus(()), Setup("any/model"), False))
+    assert bool(re.search(r"\[deleted: (?!\.\.\.)", sent)) == (year in (2012, 2013, 2018, 2023))
     if paper.pdf == "annexes":
         sent += "".join(
             page.extract_text() for page in PdfReader(home / f"eqe/papers/{year}.pdf").pages

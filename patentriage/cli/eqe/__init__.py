@@ -12,6 +12,9 @@ COMMANDS = {
     "run": ("patentriage.cli.eqe.run:run", "Put papers to language models, and mark them."),
     "score": ("patentriage.cli.eqe.score:score", "Mark a table of answers, or a run again."),
     "report": ("patentriage.cli.eqe.report:report", "Compare runs, here and on an HTML page."),
+    "sweep": ("patentriage.cli.eqe.sweep:sweep", "Run the experiments in a TOML file."),
+    "rate": ("patentriage.cli.eqe.rate:rate", "Have people rate justifications, blind."),
+    "terms": ("patentriage.cli.eqe.terms:terms", "Show how close a model holds legal terms."),
     "law": ("patentriage.cli.eqe.law:law", "Import the law, search it, and check citations."),
     "deadline": ("patentriage.cli.eqe.deadline:deadline", "Work out an EPC or PCT time limit."),
 }

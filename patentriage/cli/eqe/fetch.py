@@ -20,6 +20,10 @@ def fetch(wishes: tuple[str, ...], output_format: str) -> None:
     """Download the papers that are not imported yet, with their reports, from the EPO.
 
     They are the EPO's copyright, and are kept for your own use.
+
+    \b
+    Example:
+      patentriage eqe fetch --year 2012-2016
     """
     names = list(map(str, facts.by_year())) if wishes in ((), ("all",)) else library.expand(wishes)
     for name in names:

@@ -18,10 +18,16 @@ from patentriage.render.escape import plain
 @click.option("--name", help="For a table of your own questions.  [default: the file's name]")
 @table_or_json
 def import_(paths: tuple[Path, ...], name: str | None, output_format: str) -> None:
-    """Import the EPO's papers and examiners' reports, or a CSV of your own questions.
+    """Import the EPO's papers and examiners' reports, or a table of your own questions.
 
-    Year and kind are read from the content, so the files can have any names. A CSV has the columns
-    statement and answer, and may add question, context, reasoning, part, and choices in A, B, C...
+    Year and kind are read from the content, so the files can have any names. A CSV or workbook has
+    the columns statement and answer, and may add question, context, reasoning, part, and choices
+    in A, B, C...
+
+    \b
+    Examples:
+      patentriage eqe import ~/Downloads/pre-examination/
+      patentriage eqe import examples/questions.csv --name quiz
     """
     if name and (len(paths) > 1 or paths[0].is_dir()):
         raise UserError("--name goes with one table.")

@@ -4,7 +4,8 @@ import click
 
 from patentriage.cli.eqe.options import bertscore
 from patentriage.cli.options import table_or_json
-from patentriage.eqe.comparison.boards import Entrant
+from patentriage.eqe.comparison.entrants import Entrant
+from patentriage.eqe.law import library as law
 from patentriage.eqe.papers import library
 from patentriage.eqe.runs.folder import Run
 from patentriage.eqe.scoring import sheet
@@ -22,6 +23,11 @@ def score(answers: Path, name: str | None, encoder: str | None, output_format: s
     """Mark a table of answers against the whole paper, or a run's folder again.
 
     The table has the columns statement (such as 7.3) and answer, and may add justification.
+
+    \b
+    Examples:
+      patentriage eqe score --year 2015 answers.csv
+      patentriage eqe score runs/2015-ollama-llama3.1-0a1b2c3d4e5f --bertscore
     """
     if answers.is_dir():
         run = Run.open(answers)
@@ -32,7 +38,7 @@ def score(answers: Path, name: str | None, encoder: str | None, output_format: s
         label, sittings = answers.name, [sheet.read(answers, library.load(name.lower()))]
     else:
         raise UserError("Say which paper the answers are for, with --year.")
-    entrant = Entrant(label, sittings, overlap(sittings, encoder))
+    entrant = Entrant(label, sittings, law.load(required=False), overlap(sittings, encoder))
     results.print_results([entrant], output_format)
     if output_format == "table" and len(sittings) == 1:
         results.print_mistakes(sittings[0])

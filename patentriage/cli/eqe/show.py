@@ -13,7 +13,12 @@ from patentriage.render.eqe import papers
 @click.option("--no-answers", is_flag=True, help="Leave out answers and reasoning, to practise.")
 @table_or_json
 def show(name: str, numbers: tuple[int, ...], no_answers: bool, output_format: str) -> None:
-    """Print a paper as it was parsed, with the official answers and the examiners' reasoning."""
+    """Print a paper as it was parsed, with the official answers and the examiners' reasoning.
+
+    \b
+    Example:
+      patentriage eqe show --year 2015 --question 8 --no-answers
+    """
     paper = library.load(name.lower())
     if unknown := set(numbers) - {question.number for question in paper.questions}:
         raise UserError(f"{paper.name} has no question {min(unknown)}.")

@@ -17,7 +17,7 @@ from patentriage.eqe.papers.parse.sources import Kind, Source
 from patentriage.errors import UserError
 
 MAX_BYTES = 100_000_000  # the largest paper has under 1 MB
-TABLES = (".csv", ".tsv")
+TABLES = (".csv", ".tsv", ".xlsx", ".ods")
 UNDATED = "undated"
 
 

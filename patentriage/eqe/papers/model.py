@@ -45,6 +45,11 @@ class Question:
     figures: list[int] = field(default_factory=list)  # its own, besides those of its materials
     full_marks: bool = False  # neutralised: every candidate got 5 marks
 
+    @property
+    def is_void(self) -> bool:
+        """Its report holds an apology in place of answers and reasoning."""
+        return self.full_marks and all(s.answer is None for s in self.statements)
+
 
 @dataclass(frozen=True)
 class ClosedDay:
@@ -65,6 +70,11 @@ class Paper:
     closed_days: list[ClosedDay] = field(default_factory=list)  # from the paper's own calendar
     pdf: str | None = None  # what the stored PDF holds: the "paper", or only its "annexes"
     lacks_annexes: bool = False
+
+    @property
+    def own_name(self) -> str | None:
+        """None for the EPO's papers, which are pooled. Any other exam is judged on its own."""
+        return None if self.year else self.name
 
     @property
     def statements(self) -> list[Statement]:

@@ -1,14 +1,12 @@
 """The user's own questions, from a table: the only exam that a model cannot have seen."""
 
-import io
 import re
 from itertools import groupby
 from pathlib import Path
 
 from patentriage.eqe.papers.model import Answer, Paper, Question, Statement
 from patentriage.errors import UserError
-from patentriage.intake.decoding import decode
-from patentriage.intake.tables import Row, read_rows
+from patentriage.intake.tables import Row, read_table
 
 MAX_BYTES = 100_000_000
 _TRUTH = {
@@ -35,7 +33,8 @@ def answer_to(choices: dict[str, str], cell: str) -> Answer | None:
 def table(path: Path, required: list[str]) -> list[Row]:
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"{path.name} is larger than {MAX_BYTES // 10**6} MB.")
-    rows = list(read_rows(io.StringIO(decode(path.read_bytes())), path.name, required))
+    with path.open("rb") as file:
+        rows = list(read_table(file, path.name, required))
     if fault := next((row for row in rows if row.fault), None):
         raise UserError(f"{path.name}, line {fault.line}: {fault.fault}.")
     return rows

@@ -2,16 +2,21 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, as_completed
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from patentriage.eqe.papers import library
 from patentriage.eqe.papers.model import Paper
 from patentriage.eqe.runs import baselines, prompts
 from patentriage.eqe.runs.folder import REPLIED, Run
 from patentriage.eqe.runs.prompts import Prompt
-from patentriage.eqe.runs.setup import Setup
+from patentriage.eqe.runs.setup import Setup, Syllabus
 from patentriage.eqe.scoring.sitting import Sitting
-from patentriage.llm import Client, Estimate, Reply, Request
+from patentriage.llm import Client, Reply, Request
+
+if TYPE_CHECKING:
+    from patentriage.eqe.grounding import Grounding
 
 # A reply's length with the model's thinking, in tokens.
 LIKELY_A_STATEMENT = 250
@@ -25,27 +30,27 @@ class Call(NamedTuple):
 
 
 class Examination:
-    """Nothing is written or sent until `conduct`. A baseline has no client."""
+    """Nothing is written or sent until `conduct`. A baseline has no client, a plain run no law."""
 
     def __init__(
         self,
         setup: Setup,
+        syllabus: Syllabus,
         client: Client | None,
-        papers: Sequence[Paper],
-        part: str,
-        repeats: int,
+        law: "Grounding | None",
         root: Path,
     ) -> None:
-        self.setup, self.client, self.repeats = setup, client, repeats
+        self.setup, self.repeats, self.client, self._law = setup, syllabus.repeats, client, law
         self.prompts = []
         self.runs = []
-        for paper in papers:
-            built = prompts.build(paper, part, setup, bool(client and client.endpoint.sees_pdf))
+        for paper in map(library.load, syllabus.exams):
+            built = prompts.build(paper, syllabus, setup, bool(client and client.endpoint.sees_pdf))
+            if law:
+                built = [replace(p, text=law.brief(paper, p.questions) + p.text) for p in built]
+            run = Run.plan(root, setup, paper, built, law.identity if law else None)
             self.prompts.append(built)
-            self.runs.append(Run.plan(root, setup, paper, built))
+            self.runs.append(replace(run, cautions=law.cautions(paper)) if law else run)
         self.due = list(self._due())
-        requests = (call.request for call in self.due)
-        self.estimate = client.estimate(requests) if client else Estimate(0, 0, 0, 0, 0, None)
 
     def _due(self) -> Iterator[Call]:
         again = self.client and self.client.limits.retry_failed
@@ -54,9 +59,9 @@ class Examination:
                 for prompt in built:
                     reply = run.reply(prompt.name, sample)
                     if reply is None or (again and reply.error):
-                        yield Call(run, prompt, self._request(prompt, sample))
+                        yield Call(run, prompt, self._request(run.paper, prompt, sample))
 
-    def _request(self, prompt: Prompt, sample: int) -> Request:
+    def _request(self, paper: Paper, prompt: Prompt, sample: int) -> Request:
         count = len(prompt.questions)
         limit = (
             LIMIT_A_QUESTION
@@ -65,7 +70,7 @@ class Examination:
             if count <= prompts.AT_ONCE
             else LIMIT_A_PAPER
         )
-        return Request(
+        request = Request(
             prompt.text,
             pdf=prompt.pdf,
             temperature=self.setup.temperature,
@@ -73,6 +78,7 @@ class Examination:
             sample=sample,
             expected_tokens=LIKELY_A_STATEMENT * sum(len(q.statements) for q in prompt.questions),
         )
+        return self._law.equip(request, paper) if self._law else request
 
     def start(self, call: Call) -> Future[Reply]:
         if self.client:

@@ -1,15 +1,17 @@
 """A run on disk: one setup on one paper, with every prompt and raw reply.
 
-run.json                   the setup, and the questions that each prompt puts
+run.json                   the setup, the questions that each prompt puts, and any cautions
 paper.json                 the paper with its key, so that the folder can be scored anywhere
 prompts/q07.txt            and the PDFs that went with them
-replies/q07.1.json         the number counts the repeats
+replies/q07.1.json         with any tool calls; the number counts the repeats
 """
 
 import hashlib
 import json
 import re
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -37,10 +39,13 @@ class Run:
     setup: Setup
     paper: Paper
     calls: list[dict[str, Any]]  # name, questions, pdf and unseen_figures of each prompt
+    cautions: list[str] = field(default_factory=list)  # editions of the law that misfit the paper
 
     @classmethod
-    def plan(cls, root: Path, setup: Setup, paper: Paper, prompts: list[Prompt]) -> "Run":
-        """The same setup and prompts give the same folder, which is how a run resumes."""
+    def plan(
+        cls, root: Path, setup: Setup, paper: Paper, prompts: list[Prompt], law: str | None
+    ) -> "Run":
+        """The same setup, prompts and law give the same folder, which is how a run resumes."""
         calls = [
             {
                 "name": prompt.name,
@@ -50,17 +55,18 @@ class Run:
             }
             for prompt in prompts
         ]
-        identity = json.dumps([asdict(setup), calls, [prompt.text for prompt in prompts]])
+        identity = json.dumps([asdict(setup), law, calls, [prompt.text for prompt in prompts]])
         model = re.sub(r"[^\w.]+", "-", setup.llm)[:80]
         return cls(root / f"{paper.name}-{model}-{_digest(identity.encode())}", setup, paper, calls)
 
     @classmethod
     def open(cls, path: Path) -> "Run":
+        if not (path / "run.json").exists():
+            raise UserError(f"{path} is not the folder of a run: it has no run.json.")
         stored = storage.read_document(path / "run.json", FORMAT_VERSION)
         try:
-            return cls(
-                path, Setup(**stored["setup"]), library.read(path / "paper.json"), stored["calls"]
-            )
+            setup = Setup(**stored.pop("setup"))
+            return cls(path, setup, library.read(path / "paper.json"), **stored)
         except (KeyError, TypeError) as error:
             raise UserError(f"{path / 'run.json'} is damaged.") from error
 
@@ -74,7 +80,7 @@ class Run:
                     with storage.atomic_file(path) as file:
                         file.write(data)
         library.write(self.path / "paper.json", self.paper)
-        content = {"setup": asdict(self.setup), "calls": self.calls}
+        content = {"setup": asdict(self.setup), "calls": self.calls, "cautions": self.cautions}
         storage.write_document(self.path / "run.json", content, FORMAT_VERSION)
 
     def _reply_path(self, name: str, sample: int) -> Path:
@@ -98,8 +104,20 @@ class Run:
 
     def sittings(self, repeats: int | None = None) -> list[Sitting]:
         """Reads the raw replies afresh: one sitting for each repeat."""
-        begun = (int(path.suffixes[-2][1:]) for path in self.path.glob("replies/q*.[0-9]*.json"))
-        return [self._sitting(sample) for sample in range(repeats or max(begun, default=1))]
+        return [self._sitting(sample) for sample in range(repeats or self._repeats_begun())]
+
+    @cached_property
+    def finished(self) -> list[Sitting]:
+        """The sittings in which every call has its reply. The others would rank too low."""
+        return [sitting for sitting in self.sittings() if not sitting.missing_replies]
+
+    @property
+    def is_unfinished(self) -> bool:
+        return len(self.finished) < self._repeats_begun()
+
+    def _repeats_begun(self) -> int:
+        replies = self.path.glob("replies/q*.[0-9]*.json")
+        return max((int(path.suffixes[-2][1:]) for path in replies), default=1)
 
     def _sitting(self, sample: int) -> Sitting:
         by_number = {question.number: question for question in self.paper.questions}
@@ -117,15 +135,17 @@ class Run:
             missing_replies=len(self.calls) - len(costs),
             cut_short=cut_short,
             costs=costs,
+            cautions=self.cautions,
         )
 
 
-def find(folders: list[Path]) -> list[Run]:
-    """The runs in or under the folders, oldest first."""
+def find(folders: Sequence[Path], exams: Sequence[str]) -> list[Run]:
+    """The runs of the exams under the folders, oldest first. By default, all in the home."""
+    folders = folders or [default_root()]
     manifests = {path.resolve() for folder in folders for path in folder.rglob("run.json")}
-    return [
-        Run.open(path.parent) for path in sorted(manifests, key=lambda p: (p.stat().st_mtime_ns, p))
-    ]
+    by_age = sorted(manifests, key=lambda path: (path.stat().st_mtime_ns, path))
+    runs = (Run.open(path.parent) for path in by_age)
+    return [run for run in runs if run.paper.name in exams or not exams]
 
 
 def _digest(data: bytes) -> str:

@@ -3,10 +3,11 @@
 import datetime
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import groupby
 
 from patentriage.eqe.papers import library, pdfs
 from patentriage.eqe.papers.model import Paper, Question
-from patentriage.eqe.runs.setup import Setup
+from patentriage.eqe.runs.setup import Setup, Syllabus
 from patentriage.errors import UserError
 
 AT_ONCE = 10
@@ -25,19 +26,28 @@ class Prompt:
         return f"q{first:02}" + (f"-{last:02}" if last != first else "")
 
 
-def build(paper: Paper, part: str, setup: Setup, sees_pdf: bool) -> list[Prompt]:
-    questions = paper.part(part)
-    if not questions:
-        raise UserError(f"The exam {paper.name} has no {part} part.")
-    if paper.lacks_annexes and part != "legal":
-        raise UserError(
-            f"The claims part of {paper.name} needs a description and prior art that its report "
-            "does not hold. Import the documents for its parts 3 and 4, or use --part legal."
-        )
+def build(paper: Paper, syllabus: Syllabus, setup: Setup, sees_pdf: bool) -> list[Prompt]:
+    questions = _chosen(paper, syllabus)
     size = {"question": 1, "ten": AT_ONCE, "paper": len(questions)}[setup.regime]
     document = library.load_pdf(paper) if sees_pdf else None
     groups = [questions[i : i + size] for i in range(0, len(questions), size)]
     return [_prompt(paper, group, setup, document) for group in groups]
+
+
+def _chosen(paper: Paper, syllabus: Syllabus) -> list[Question]:
+    questions = paper.part(syllabus.part)
+    if not questions:
+        raise UserError(f"The exam {paper.name} has no {syllabus.part} part.")
+    if unknown := set(syllabus.questions) - {question.number for question in questions}:
+        within = "" if syllabus.part == "all" else f" in its {syllabus.part} part"
+        raise UserError(f"The exam {paper.name} has no question {min(unknown)}{within}.")
+    questions = [q for q in questions if q.number in syllabus.questions or not syllabus.questions]
+    if paper.lacks_annexes and questions[-1].part == "claims":
+        raise UserError(
+            f"The claims part of {paper.name} needs a description and prior art that its report "
+            "does not hold. Import the documents for its parts 3 and 4, or use --part legal."
+        )
+    return questions
 
 
 def _prompt(
@@ -47,8 +57,7 @@ def _prompt(
     whole = setup.regime == "paper" and (paper.pdf == "paper" or questions[-1].part == "claims")
     pdf, body = None, _questions(paper, questions)
     if document and whole and paper.pdf == "paper":
-        span = f"{questions[0].number} to {questions[-1].number}"
-        pdf, body = document, [f"The paper is attached. Answer its questions {span}."]
+        pdf, body = document, ["The paper is attached."]
     elif document and whole:
         pdf = document
         body.insert(0, "The attached PDF holds the paper's annexes, with any drawings.")
@@ -112,8 +121,10 @@ def _is_borrowed(material: str, questions: list[Question]) -> bool:
 def _task(questions: list[Question], justify: bool) -> str:
     statements = [statement for question in questions for statement in question.statements]
     kinds = {"the letter of your choice" if s.choices else "TRUE or FALSE" for s in statements}
-    first, last = statements[0].id, statements[-1].id
-    which = f"each of {first} to {last}" if last != first else first
+    neighbours = groupby(enumerate(questions), key=lambda pair: pair[1].number - pair[0])
+    spans = [[s.id for _, question in run for s in question.statements] for _, run in neighbours]
+    which = ", ".join(" to ".join(dict.fromkeys([ids[0], ids[-1]])) for ids in spans)
+    which = f"each of {which}" if len(statements) > 1 else which
     task = (
         f"Answer {which}. Start each answer on a new line with its number, followed by "
         f"{', or by '.join(sorted(kinds))}."

@@ -1,8 +1,9 @@
-"""How a model is examined."""
+"""How a model is examined, and on what."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-REGIMES = ("question", "ten", "paper")  # how much of the paper goes into one call
+# How much of the paper goes into one call.
+REGIMES = {"question": "a question at a time", "ten": "ten at once", "paper": "whole paper"}
 BASELINES = ("always-true", "always-false", "random")
 
 
@@ -14,6 +15,8 @@ class Setup:
     justify: bool = True
     temperature: float | None = None
     max_tokens: int | None = None
+    grounded: bool = False
+    model: str | None = field(default=None, compare=False)  # its name on every platform
 
     @property
     def is_baseline(self) -> bool:
@@ -24,10 +27,22 @@ class Setup:
         """The model, and whatever was not left at its default."""
         notes = [
             self.url and f"at {self.url.partition('://')[2]}",
-            {"ten": "ten at once", "paper": "whole paper"}.get(self.regime),
+            self.regime != "question" and REGIMES[self.regime],
             not self.justify and "no justifications",
             self.temperature is not None and f"T={self.temperature:g}",
             self.max_tokens and f"{self.max_tokens} tokens",
+            self.grounded and "grounded",
         ]
         listed = ", ".join(str(note) for note in notes if note)
         return f"{self.llm} ({listed})" if listed else self.llm
+
+
+@dataclass(frozen=True)
+class Syllabus:
+    exams: tuple[str, ...]
+    part: str = "all"
+    questions: tuple[int, ...] = ()  # only these of the part, if any are named
+    repeats: int = 1
+
+
+Plan = tuple[Setup, Syllabus]

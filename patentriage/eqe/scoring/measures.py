@@ -31,6 +31,7 @@ class Measures:
     unseen_figures: bool
     missing_replies: int
     cut_short: int
+    cautions: list[str]
 
 
 def by_paper(sittings: Iterable[Sitting]) -> dict[str, list[Sitting]]:
@@ -92,6 +93,7 @@ def measure(sittings: Sequence[Sitting]) -> Measures:
         unseen_figures=any(sitting.unseen_figures for sitting in sittings),
         missing_replies=sum(sitting.missing_replies for sitting in sittings),
         cut_short=sum(sitting.cut_short for sitting in sittings),
+        cautions=list(dict.fromkeys(note for sitting in sittings for note in sitting.cautions)),
     )
 
 

@@ -25,27 +25,26 @@ def overlap(sittings: Iterable[Sitting], encoder: str | None = None) -> dict[str
     batches = [_pairs(sitting, part) for sitting in sittings for part in ("legal", "claims")]
     if not any(said for batch in batches for said, _ in batch):
         return {}
-    rows = [row for batch in batches for row in _remembered(_lexical, batch)]
-    if encoder:
-        scores = [row for batch in batches for row in _remembered(_bertscore, batch, encoder)]
-        rows = [row | score for row, score in zip(rows, scores, strict=True)]
+    rows = [row for batch in batches for row in scores(batch, encoder)]
     return {metric: fmean(row[metric] for row in rows) for metric in rows[0]}
 
 
-def _pairs(sitting: Sitting, part: str) -> list[Pair]:
+def scores(pairs: list[Pair], encoder: str | None) -> list[dict[str, float]]:
+    rows = _remembered(_lexical, pairs)
+    semantic = _remembered(_bertscore, pairs, encoder) if encoder else [{}] * len(rows)
+    return [row | more for row, more in zip(rows, semantic, strict=True)]
+
+
+def pair(sitting: Sitting, question: Question) -> Pair:
     """By question, since most reports reason about its four statements in one passage."""
-    pairs = []
-    for question in (q for q in sitting.questions if q.part == part and not _is_void(q)):
-        said = " ".join(sitting.to(statement).justification for statement in question.statements)
-        paragraphs = (p for s in question.statements for p in s.reasoning.splitlines())
-        if reference := " ".join(dict.fromkeys(paragraphs)):
-            pairs.append((" ".join(said.split()[:MAX_WORDS]), reference))
-    return pairs
+    said = " ".join(sitting.to(statement).justification for statement in question.statements)
+    paragraphs = (p for s in question.statements for p in s.reasoning.splitlines())
+    return " ".join(said.split()[:MAX_WORDS]), " ".join(dict.fromkeys(paragraphs))
 
 
-def _is_void(question: Question) -> bool:
-    """Its report holds an apology in place of reasoning."""
-    return question.full_marks and all(s.answer is None for s in question.statements)
+def _pairs(sitting: Sitting, part: str) -> list[Pair]:
+    pairs = (pair(sitting, q) for q in sitting.questions if q.part == part and not q.is_void)
+    return [(said, reference) for said, reference in pairs if reference]
 
 
 def _remembered(
@@ -57,8 +56,8 @@ def _remembered(
     path = home.folder("eqe", "overlap") / f"{key}.json"
     if not path.exists():
         storage.write_document(path, {"scores": compute(pairs, *settings)}, FORMAT_VERSION)
-    scores: list[dict[str, float]] = storage.read_document(path, FORMAT_VERSION)["scores"]
-    return scores
+    stored: list[dict[str, float]] = storage.read_document(path, FORMAT_VERSION)["scores"]
+    return stored
 
 
 def _lexical(pairs: list[Pair]) -> list[dict[str, float]]:
@@ -75,14 +74,14 @@ def _lexical(pairs: list[Pair]) -> list[dict[str, float]]:
 
 
 def _bertscore(pairs: list[Pair], encoder: str) -> list[dict[str, float]]:
-    spoken = [pair for pair in pairs if pair[0]]
+    spoken = [texts for texts in pairs if all(texts)]
     f1 = (
         _scorer(encoder).score(*map(list, zip(*spoken, strict=True)), batch_size=8)[2]
         if spoken
         else []
     )
-    scores = dict(zip(spoken, map(float, f1), strict=True))
-    return [{"bertscore": scores.get(pair, 0.0)} for pair in pairs]
+    found = dict(zip(spoken, map(float, f1), strict=True))
+    return [{"bertscore": found.get(texts, 0.0)} for texts in pairs]
 
 
 @cache

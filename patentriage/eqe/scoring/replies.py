@@ -10,6 +10,8 @@ from patentriage.eqe.papers.model import Question, Statement
 from patentriage.eqe.scoring.sitting import Given
 from patentriage.eqe.scoring.verdict import TRUTH, Finding, Weight, findings, settle
 
+WORDS_OF_A_PREFACE = 8  # fewer make a heading, or "Here are my answers."
+
 _THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.S | re.I)
 _DECORATION = re.compile(
     r"```\w*|\\(?:boxed|text(?:bf)?)|</?[a-z]{1,12}>"
@@ -74,7 +76,24 @@ def read(reply: str, questions: list[Question]) -> dict[str, Given]:
             said[passage.id].append(
                 own[opening:].lstrip(' \n.,:;|)]"\u2013\u2014-').rstrip(" \n|-")
             )
-    return {name: Given(settle(found[name]), "\n".join(filter(None, said[name]))) for name in found}
+    for question, section in _sections(text, questions):
+        if preface := _preface(section, question, passages):
+            said[question.statements[0].id].insert(0, preface)
+    return {
+        name: Given(settle(found[name]), "\n".join(filter(None, said[name])))
+        for name in statements
+        if name in found or name in said
+    }
+
+
+def _preface(section: str, question: Question, passages: list[Passage]) -> str:
+    """What stands before a question's first answer. It has no verdict, but it may cite the law."""
+    ids = {statement.id for statement in question.statements}
+    own = [passage.text for passage in passages if passage.id in ids]
+    if own:
+        start = min(section.find(text[:40]) for text in own)
+        section = section[: max(start, 0)].rpartition("\n")[0]
+    return section.strip() if len(section.split()) >= WORDS_OF_A_PREFACE else ""
 
 
 def _passages(text: str, questions: list[Question]) -> list[Passage]:

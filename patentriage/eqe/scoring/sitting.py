@@ -23,6 +23,7 @@ class Sitting:
     cut_short: int = 0  # replies that were refused or ran into the token limit
     # What each call cost in US$ (None if unknown), and the questions that it put.
     costs: list[tuple[float | None, list[int]]] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)  # about the law that it was given
 
     @property
     def statements(self) -> list[Statement]:
@@ -64,17 +65,18 @@ class Sitting:
     @property
     def cost(self) -> float | None:
         """A call that put other questions too counts in proportion."""
-        mine = {question.number for question in self.questions}
+        mine = self.numbers
         shares = [(cost, len(mine & set(put)) / len(put)) for cost, put in self.costs]
         if not shares or any(cost is None for cost, share in shares if share):
             return None
         return sum((cost or 0) * share for cost, share in shares)
 
-    def only(self, part: str) -> "Sitting | None":
-        """This sitting's answers to one part, if it covers all of that part."""
-        questions = self.paper.part(part)
-        if not questions or {q.number for q in questions} - {q.number for q in self.questions}:
-            return None
+    @property
+    def numbers(self) -> frozenset[int]:
+        return frozenset(question.number for question in self.questions)
+
+    def only(self, numbers: frozenset[int]) -> "Sitting":
+        questions = [question for question in self.questions if question.number in numbers]
         unseen = self.unseen_figures and bool(self.paper.figures(questions))
         return replace(self, questions=questions, unseen_figures=unseen)
 

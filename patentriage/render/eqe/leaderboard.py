@@ -1,33 +1,30 @@
-"""Leaderboards in the terminal, and as records."""
+"""A leaderboard in the terminal, and as a record."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import pairwise
 from typing import Any
 
-from patentriage.eqe.comparison import study
-from patentriage.eqe.comparison.boards import Board, Entrant
+from patentriage.eqe.comparison.boards import Board
+from patentriage.eqe.comparison.entrants import Entrant
 from patentriage.eqe.scoring.overlap import METRICS
 from patentriage.render.console import console, table
 from patentriage.render.eqe import results, wording
 from patentriage.render.eqe.wording import share, span
 from patentriage.render.escape import plain
 
+LEGEND = (
+    "p: paired test against the next row. TRUE: share of the verdicts given. Agreed: share of the "
+    "examiners' provisions that it cites."
+)
 
-def record(boards: Sequence[Board]) -> dict[str, Any]:
+
+def record(board: Board) -> dict[str, Any]:
     return {
-        "boards": [
-            {
-                "title": board.title,
-                "part": board.part,
-                "leaderboard": list(map(results.record, board.entrants)),
-                "paired": list(map(asdict, board.duels)),
-                "published": list(map(asdict, board.published)),
-            }
-            for board in boards
-        ],
-        "published_in": study.TITLE,
-        "note": wording.SEEN_BEFORE,
+        "title": board.title,
+        "part": board.part,
+        "leaderboard": list(map(results.record, board.entrants)),
+        "paired": list(map(asdict, board.duels)),
+        "published": list(map(asdict, board.published)),
     }
 
 
@@ -38,73 +35,64 @@ def against_next(board: Board) -> dict[str, str]:
     return {pair[0]: p.get(pair, wording.NOTHING) for pair in pairwise(labels)}
 
 
-def print_boards(boards: Sequence[Board]) -> None:
-    screen = console()
-    for board in boards:
-        screen.print(plain(f"{board.title} ({', '.join(board.papers)})"), style="bold")
-        p, ranked = against_next(board), list(enumerate(board.entrants, 1))
-        screen.print(
-            table(
-                ["#", "Model", "Accuracy", "95% interval", "Guessing", "p"],
-                (
-                    [
-                        rank,
-                        e.label,
-                        share(e.total.accuracy),
-                        span(e.total.interval),
-                        span(e.total.guessing_band),
-                        p[e.label],
-                    ]
-                    for rank, e in ranked
-                ),
-            )
-        )
-        screen.print(
-            table(
-                [
-                    "#",
-                    "Marks",
-                    "Free",
-                    "Passed",
-                    "Unanswered",
-                    "Prec.",
-                    "Recall",
-                    "F1",
-                    "TRUE",
-                    "Cost",
-                ],
-                (
-                    [
-                        rank,
-                        wording.marks(m),
-                        m.free_marks,
-                        passes(board.entrants[rank - 1]),
-                        m.unanswered,
-                        *map(share, (m.precision, m.recall, m.f1, m.true_share)),
-                        wording.cost(m.cost),
-                    ]
-                    for rank, m in ((rank, e.total) for rank, e in ranked)
-                ),
-            )
-        )
-        if metrics := [key for key in METRICS if any(key in e.overlap for e in board.entrants)]:
-            rows = (
-                [rank, *(share(e.overlap[key]) for key in metrics)]
-                for rank, e in ranked
-                if e.overlap
-            )
-            screen.print(table(["#", *(METRICS[key] for key in metrics)], rows))
-        notes = [f"#{rank} {note}" for rank, e in ranked for note in wording.caveats(e.total)]
-        notes += [wording.UNEVEN] * board.is_uneven + _published(board)
-        screen.print("".join(f"{note}\n" for note in notes))
-    screen.print("p: paired test against the next row. TRUE: share of the verdicts given.")
-    if any(board.is_public for board in boards):
-        screen.print(wording.SEEN_BEFORE)
-
-
 def passes(entrant: Entrant) -> str:
     verdicts = [s.passed for s in entrant.sittings if s.passed is not None]
     return f"{sum(verdicts)} of {len(verdicts)}" if verdicts else wording.NOTHING
+
+
+def print_board(board: Board) -> None:
+    screen, p = console(), against_next(board)
+    screen.print(plain(f"{board.title} ({', '.join(board.papers)})"), style="bold")
+    metrics = [key for key in METRICS if any(key in e.overlap for e in board.entrants)]
+    ranked = list(enumerate(board.entrants, 1))
+    for rows in (
+        [{"#": rank} | _accuracy(e) | {"p": p[e.label]} for rank, e in ranked],
+        [{"#": rank} | _marks(e) for rank, e in ranked],
+        [{"#": rank} | _justifications(e, metrics) for rank, e in ranked if e.citations],
+    ):
+        if rows:
+            screen.print(table(list(rows[0]), (list(row.values()) for row in rows)))
+
+    notes: dict[str, list[str]] = {}
+    for rank, entrant in ranked:
+        for note in wording.caveats(entrant.total):
+            notes.setdefault(note, []).append(f"#{rank}")
+    lines = [f"{' '.join(ranks)} {note}" for note, ranks in notes.items()]
+    lines += [wording.UNEVEN] * board.is_uneven + _published(board)
+    screen.print(plain("".join(f"{line}\n" for line in lines)))
+
+
+def _accuracy(entrant: Entrant) -> dict[str, object]:
+    m = entrant.total
+    return {
+        "Model": entrant.label,
+        "Accuracy": share(m.accuracy),
+        "95% interval": span(m.interval),
+        "Guessing": span(m.guessing_band),
+    }
+
+
+def _marks(entrant: Entrant) -> dict[str, object]:
+    m = entrant.total
+    return {
+        "Marks": wording.marks(m),
+        "Free": m.free_marks,
+        "Passed": passes(entrant),
+        "Unanswered": m.unanswered,
+        "Prec.": share(m.precision),
+        "Recall": share(m.recall),
+        "F1": share(m.f1),
+        "TRUE": share(m.true_share),
+        "Cost": wording.cost(m.cost),
+    }
+
+
+def _justifications(entrant: Entrant, metrics: list[str]) -> dict[str, object]:
+    return {
+        **{METRICS[key]: share(entrant.overlap.get(key)) for key in metrics},
+        "Invented citations": wording.invented(entrant),
+        "Agreed": share(entrant.citations.recall if entrant.citations else None),
+    }
 
 
 def _published(board: Board) -> list[str]:

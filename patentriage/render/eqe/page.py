@@ -5,11 +5,15 @@ from pathlib import Path
 from statistics import fmean
 
 from patentriage.eqe.comparison import study
-from patentriage.eqe.comparison.boards import Board, Entrant
+from patentriage.eqe.comparison.boards import Board
+from patentriage.eqe.comparison.entrants import Entrant
+from patentriage.eqe.comparison.experiments import FACTORS
+from patentriage.eqe.comparison.report import Report
 from patentriage.eqe.papers.model import Paper, Question
+from patentriage.eqe.ratings.ledger import CRITERIA
 from patentriage.eqe.scoring.overlap import METRICS
 from patentriage.eqe.scoring.sitting import Sitting
-from patentriage.render.eqe import leaderboard, wording
+from patentriage.render.eqe import leaderboard, ratings, wording
 from patentriage.render.escape import plain
 
 RATES = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1"}
@@ -17,7 +21,7 @@ RATES = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "
 Attempts = list[tuple[str, Sitting]]  # with the entrant's label
 
 
-def render(boards: Sequence[Board]) -> str:
+def render(report: Report) -> str:
     import jinja2
 
     templates = jinja2.Environment(
@@ -28,11 +32,18 @@ def render(boards: Sequence[Board]) -> str:
         lstrip_blocks=True,
     )
     templates.globals.update(
-        w=wording, leaderboard=leaderboard, on_question=_on_question, study=study.TITLE
+        w=wording,
+        leaderboard=leaderboard,
+        on_question=_on_question,
+        study=study.TITLE,
+        rates=RATES,
+        overlaps=METRICS,
+        factors=FACTORS,
+        criteria=CRITERIA,
+        measures=ratings.MEASURES,
     )
-    page = templates.get_template("report.html").render(
-        boards=boards, exams=_attempts(boards), rates=RATES, overlaps=METRICS
-    )
+    exams = _attempts(report.boards)
+    page = templates.get_template("report.html").render(report=report, exams=exams)
     return plain(page).encode("ascii", "xmlcharrefreplace").decode()  # safe on any stdout
 
 

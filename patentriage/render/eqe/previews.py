@@ -1,21 +1,16 @@
-"""What a run would send, and what that would cost."""
+"""What a run would send."""
 
 from collections.abc import Sequence
 
 from patentriage.eqe.runs.examination import Examination
-from patentriage.render.console import notice, print_json
+from patentriage.render.console import console, notice, print_json, table
 from patentriage.render.escape import plain
 
 
-def announce(examination: Examination) -> float:
-    """Gives the likely cost as well, in US$; 0 if it is unknown."""
-    if examination.client:
-        estimate = examination.estimate if examination.due else "every reply is stored already"
-        notice(f"{examination.client.endpoint}: {estimate}.")
-    return examination.estimate.cost or 0
-
-
-def print_calls(examinations: Sequence[Examination], output_format: str) -> None:
+def print_calls(
+    examinations: Sequence[Examination], output_format: str, in_full: bool = True
+) -> None:
+    """JSON holds every payload. A table holds the prompts, or else a line for each setup."""
     calls = [(e.client, call) for e in examinations if e.client for call in e.due]
     if output_format == "json":
         print_json(
@@ -25,10 +20,13 @@ def print_calls(examinations: Sequence[Examination], output_format: str) -> None
                 for client, call in calls
             ]
         )
-    else:
+    elif in_full:
         for client, call in calls:
             if call.request.sample == 0:
                 pdf = f", with a PDF of {len(call.prompt.pdf):,} bytes" if call.prompt.pdf else ""
                 heading = f"{call.run.paper.name} {call.prompt.name} to {client.endpoint}{pdf}"
-                print(plain(f"--- {heading}\n{call.prompt.text}\n"))
+                print(plain(f"--- {heading}\n{call.request.user}\n"))
+    else:
+        rows = ([e.setup.label, len(e.runs), e.repeats, len(e.due)] for e in examinations)
+        console().print(table(["Setup", "Papers", "Repeats", "Calls"], rows))
     notice("Dry run: nothing was sent.")

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
-from patentriage.eqe.comparison.boards import Entrant
+from patentriage.eqe.comparison.entrants import Entrant
+from patentriage.eqe.law import library
+from patentriage.eqe.runs.examination import Examination
 from patentriage.eqe.scoring.measures import Measures
 from patentriage.eqe.scoring.overlap import METRICS
 from patentriage.eqe.scoring.sitting import Sitting
-from patentriage.render.console import console, notice, print_json, table
+from patentriage.render.console import console, print_json, table
 from patentriage.render.eqe import wording
 from patentriage.render.eqe.papers import identity
 from patentriage.render.eqe.wording import share, span
 from patentriage.render.escape import plain
+
+SHOWN = 8  # invented citations; the page and the JSON have them all
 
 
 def record(entrant: Entrant) -> dict[str, Any]:
@@ -33,24 +36,40 @@ def record(entrant: Entrant) -> dict[str, Any]:
         }
         for name, repeats in entrant.repeats.items()
     ]
-    return {"llm": entrant.label, **asdict(entrant.total), **entrant.overlap, "papers": papers}
+    return {**figures(entrant), "papers": papers}
+
+
+def figures(entrant: Entrant) -> dict[str, Any]:
+    """Without a law to look them up in, citations cannot be called invented."""
+    checked = {"checked": bool(entrant.law.editions)}
+    return {
+        "llm": entrant.label,
+        **asdict(entrant.total),
+        **entrant.overlap,
+        "reliability": entrant.reliability and asdict(entrant.reliability),
+        "citations": entrant.citations and entrant.citations.to_json() | checked,
+    }
+
+
+def print_examinations(examinations: Sequence[Examination], output_format: str) -> None:
+    law = library.load(required=False)
+    entrants = [Entrant(e.setup.label, e.sittings(), law) for e in examinations]
+    folders = [[str(run.path) for run in examination.runs] for examination in examinations]
+    print_results(entrants, output_format, folders)
 
 
 def print_results(
-    entrants: Sequence[Entrant], output_format: str, folders: Sequence[Sequence[Path]] = ()
+    entrants: Sequence[Entrant], output_format: str, folders: Sequence[list[str]] = ()
 ) -> None:
     """In JSON, one model is an object and several are an array."""
     if output_format == "json":
         records = list(map(record, entrants))
         for result, paths in zip(records, folders, strict=False):
-            result["runs"] = list(map(str, paths))
+            result["runs"] = paths
         print_json(records[0] if len(records) == 1 else records)
         return
     for entrant in entrants:
         _print_entrant(entrant)
-    if paths := [path for some in folders for path in some]:
-        notice(f"Prompts and replies: {paths[0] if len(paths) == 1 else paths[0].parent}")
-        notice("To compare runs: patentriage eqe report")
 
 
 def _print_entrant(entrant: Entrant) -> None:
@@ -73,6 +92,12 @@ def _print_entrant(entrant: Entrant) -> None:
     if entrant.overlap:
         scores = (f"{METRICS[metric]} {share(value)}" for metric, value in entrant.overlap.items())
         lines.append(f"Against the examiners' reasoning: {', '.join(scores)}.")
+    if steady := entrant.reliability:
+        lines.append(
+            f"Repeats agree with their commonest verdict: {share(steady.agreement)} "
+            f"({span(steady.interval)})."
+        )
+    lines += _citations(entrant)
     if total.free_marks:
         lines.append("Free marks went to every candidate, and are included in the marks.")
     if len(entrant.sittings) > len(entrant.papers):
@@ -80,9 +105,29 @@ def _print_entrant(entrant: Entrant) -> None:
     screen.print("\n".join([*lines, *wording.caveats(total)]), end="\n\n")
 
 
+def _citations(entrant: Entrant) -> list[str]:
+    if not (cited := entrant.citations):
+        return []
+    if not cited.cited:
+        return ["It cites no provision."]
+    lines = [f"Citations: {cited.cited}. {wording.NO_LAW}"]
+    if entrant.law.editions:
+        counts = f"{cited.exist} exist, {cited.invented} invented, {cited.unknown} cannot be judged"
+        lines = [f"Citations: {counts}."]
+    if invented := wording.inventions(entrant):
+        more = f", and {len(invented) - SHOWN} more" * (len(invented) > SHOWN)
+        lines.append(plain(f"Invented: {', '.join(invented[:SHOWN])}{more}."))
+    if cited.recall is not None:
+        lines.append(
+            f"It cites {cited.shared} of the {cited.by_examiners} provisions that the examiners "
+            f"cite ({share(cited.recall)})."
+        )
+    return lines
+
+
 def _row(name: str, m: Measures) -> list[object]:
-    figures = [share(m.accuracy), span(m.interval), m.unanswered, wording.marks(m), m.free_marks]
-    return [name, *figures, wording.result(m)]
+    cells = [share(m.accuracy), span(m.interval), m.unanswered, wording.marks(m), m.free_marks]
+    return [name, *cells, wording.result(m)]
 
 
 def print_mistakes(sitting: Sitting) -> None:

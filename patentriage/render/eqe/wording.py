@@ -1,5 +1,6 @@
 """Figures and caveats in the words that the terminal and the page share."""
 
+from patentriage.eqe.comparison.entrants import Duel, Entrant
 from patentriage.eqe.papers.model import Answer, Question, Statement
 from patentriage.eqe.scoring.measures import Measures
 from patentriage.llm.budget import dollars
@@ -10,10 +11,12 @@ SEEN_BEFORE = (
     "reflect memory. Questions of your own are the only test that a model cannot have seen."
 )
 UNEVEN = "Not every model sat the same papers. Compare them by paper, or by the paired test."
+NO_LAW = "To find invented citations, first run: patentriage eqe law import"
+SIGNIFICANT = 0.05
 
 
 def share(value: float | None) -> str:
-    return NOTHING if value is None else f"{value:.2f}"
+    return NOTHING if value is None else f"{round(value, 2) or 0:.2f}"  # never -0.00
 
 
 def span(ends: tuple[float, float] | None) -> str:
@@ -59,4 +62,43 @@ def caveats(measures: Measures) -> list[str]:
         and f"Replies refused or cut off by --max-tokens: {measures.cut_short}. What they hold "
         "was marked.",
     ]
-    return [note for note in notes if note]
+    return [note for note in notes if note] + measures.cautions
+
+
+def lead(duel: Duel) -> str:
+    return f"{round(duel.lead, 2) or 0:+.2f}"
+
+
+def finding(duel: Duel) -> str:
+    """No gain is claimed that the paired test does not bear out."""
+    if duel.p >= SIGNIFICANT:
+        return "not shown"
+    return "better" if duel.wins > duel.losses else "worse"
+
+
+def steadiness(entrant: Entrant) -> str:
+    found = entrant.reliability
+    return f"{share(found.agreement)} ({span(found.interval)})" if found else NOTHING
+
+
+def invented(entrant: Entrant) -> str:
+    if not (cited := entrant.citations):
+        return NOTHING
+    return f"{cited.invented if entrant.law.editions or not cited.cited else '?'} of {cited.cited}"
+
+
+def inventions(entrant: Entrant) -> list[str]:
+    found = (
+        f"{invention.citation} ({name} Q{invention.question})"
+        for name, cited in entrant.cited_in.items()
+        for invention in cited.inventions
+    )
+    return list(dict.fromkeys(found))
+
+
+def scope(entrant: Entrant) -> str:
+    repeats = max(map(len, entrant.repeats.values()))
+    return (
+        f"{', '.join(entrant.repeats)}: {entrant.total.statements} statements"
+        + f", {repeats} repeats" * (repeats > 1)
+    )

@@ -14,6 +14,7 @@ from patentriage.eqe.papers.parse.verdicts import gives_verdict
 
 WORDS_OF_A_CAPTION = 40
 _COVER = re.compile(r"(?:documents?for|dokumente?für|documents?pourla)(?:part|teil|partie)(\d)")
+_PART_CODE = re.compile(r"\d{4}/pe?(\d)/(?:en|de|fr)")
 _OPENS_IN_ANOTHER_LANGUAGE = re.compile("beschreibung(?:der|einer)|descriptiond(?:el|.une)")
 _PARAGRAPH = re.compile(r"\[\d+\] ?[A-Z]|(?:Document )?D\d+ ?(?:$|[:(\u2013-])")
 _COMMON_WORDS = {
@@ -48,14 +49,24 @@ def split(pages: list[Page]) -> tuple[list[Page], list[Annex]]:
         elif cover := _COVER.search(text):
             annexes.append(current := Annex(int(cover[1])))
             continue
-        elif _opens_description(page) and not (current and not current.pages):
-            part = re.search(r"\d{4}/p(\d)/", text)
-            annexes.append(current := Annex(int(part[1]) if part else None))
+        elif _opens_annex(page, current):
+            code = _PART_CODE.search(text)
+            annexes.append(current := Annex(int(code[1]) if code else None))
         elif current and current.pages and not _belongs(page, current):
             current = None
         (current.pages if current else report).append(page)
     english = [annex for annex in annexes if annex.pages and annex.language == "en"]
     return report, sorted(english, key=lambda annex: annex.part or 0)
+
+
+def _opens_annex(page: Page, current: Annex | None) -> bool:
+    """Where a cover is missing, or worded in a new way, the page's code or title tells."""
+    if current and not current.pages:
+        return False
+    if code := _PART_CODE.search(squeeze(plain(page.lines))):
+        coded = (squeeze(plain(earlier.lines)) for earlier in (current.pages if current else []))
+        return not any(code[0] in text for text in coded)
+    return _opens_description(page)
 
 
 def _opens_description(page: Page) -> bool:

@@ -10,8 +10,12 @@ LEGAL_QUESTIONS = 10
 
 _RANGE = re.compile(r"questions?((?:\d+(?:,and|,|and|&|to|through|[\u2013\u2014-]))*\d+)")
 _CLAIM_PRINTED = re.compile(
-    r"^(?:\[\w+: )?([IVX]+)(?:[.-] ?\d+\w*[.:]?|[.:])\]? |(?i:claim set) ([IVX]+):?$", re.M
+    r"^(?:\[\w+: )?([IVX]+)(?:[.-] ?\d+\w*[.:]?|[.:])\]? "
+    r"|(?i:claim set|^claim) ([IVX]+)(?:[.-] ?\d+\.?)?(?::|\]?$)",
+    re.M,
 )
+_PLAIN_CLAIM_PRINTED = re.compile(r"^(?:\[\w+: )?(?:Claim )?1[.:]\]?\s", re.M)
+_PLAIN_CLAIM_CITED = re.compile(r"[Cc]laims? \d")
 _CLAIM_CITED = re.compile(r"(?:[Cc]laims?|[Ss]et) ([IVX]+)\b|\b([IVX]+)[.-]\d")
 _DOCUMENT = re.compile(r"\bD\d+\b")
 _APPLICATION = re.compile(r"\b(?:EP|PCT)(?:-[A-Z0-9]+|\d+)\b")
@@ -47,9 +51,7 @@ def link(drafts: list[Draft], calendar: str = "") -> tuple[list[Question], list[
     """The questions, each pointing at the materials that it needs."""
     cases: list[list[Draft]] = []
     for draft in drafts:
-        if draft.number in (1, LEGAL_QUESTIONS + 1) or (
-            draft.opens_case and _part(draft) != "legal"
-        ):
+        if draft.number in (1, LEGAL_QUESTIONS + 1) or _starts_afresh(draft, drafts):
             cases.append([])
         cases[-1].append(draft)
 
@@ -80,6 +82,21 @@ def link(drafts: list[Draft], calendar: str = "") -> tuple[list[Question], list[
 
 def _part(draft: Draft) -> str:
     return "legal" if draft.number <= LEGAL_QUESTIONS else "claims"
+
+
+def _starts_afresh(draft: Draft, drafts: list[Draft]) -> bool:
+    """Whether the earlier documents can go. They stay if a later question would miss one."""
+    if not draft.opens_case or _part(draft) == "legal":
+        return False
+    rest = drafts[draft.number - 1 :]
+    printed = "\n".join(text for d in rest for text in [d.preamble, *(m.text for m in d.before)])
+    cited = " ".join(statement for d in rest for statement in d.statements)
+    return _labels(cited) <= _labels(printed) | _romans(_CLAIM_PRINTED, printed)
+
+
+def _labels(text: str) -> set[str]:
+    """The documents and claim sets that a text speaks of."""
+    return {*_DOCUMENT.findall(text), *_romans(_CLAIM_CITED, text)}
 
 
 def _has_dates(draft: Draft, drafts: list[Draft]) -> bool:
@@ -130,9 +147,28 @@ def _borrowers(position: int, case: list[Draft]) -> list[Draft]:
             or (applications & unexplained and not _facts(draft.preamble))
         )
         refers = draft.number in named or source.number in questions_named(draft.text)
-        if _facts(source.preamble) and (refers or continues or claims & cited):
+        needed = refers or continues or claims & cited or _is_only_source(position, later, case)
+        if _facts(source.preamble) and needed:
             borrowers.append(draft)
     return borrowers
+
+
+def _is_only_source(source: int, borrower: int, case: list[Draft]) -> bool:
+    """Whether a preamble brings in a document, or the latest plain claims, that are cited later."""
+    preamble, draft = case[source].preamble, case[borrower]
+    if _part(draft) == "legal":
+        return False
+    elsewhere = [m.text for d in case for m in d.before] + [d.preamble for d in case[:source]]
+    introduced = set(_DOCUMENT.findall(preamble)) - set(_DOCUMENT.findall(" ".join(elsewhere)))
+    since = "\n".join(d.preamble for d in case[source + 1 : borrower + 1])
+    return bool(
+        introduced & set(_DOCUMENT.findall(draft.text))
+        or (
+            _PLAIN_CLAIM_PRINTED.search(preamble)
+            and _PLAIN_CLAIM_CITED.search(draft.text)
+            and not _PLAIN_CLAIM_PRINTED.search(since)
+        )
+    )
 
 
 def _lends(source: int, borrower: int, case: list[Draft]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import permutations
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
@@ -33,3 +34,23 @@ def languages(texts: Sequence[str], labels: Sequence[str | None]) -> list[str]:
             score += likelihood[code] - best + WEIGHT_OF_A_LABEL * (code == label)
             paths[code] = (score, [*path, code])
     return max(paths.values())[1]
+
+
+def in_thirds(texts: Sequence[str]) -> list[str]:
+    """For text that has all three languages, but is too short to show it: a list of dates, say.
+
+    Empty if the lines cannot be split evenly.
+    """
+    size, rest = divmod(len(texts), len(LANGUAGES))
+    if rest or not size:
+        return []
+    thirds = [" ".join(texts[start : start + size]) for start in range(0, len(texts), size)]
+    ranks = [dict(_identifier().rank(third)) for third in thirds]
+    order = max(
+        permutations(LANGUAGES),
+        key=lambda codes: (
+            sum(rank[code] for rank, code in zip(ranks, codes, strict=True))
+            + WEIGHT_OF_A_LABEL * (codes == LANGUAGES)  # the order in which the EPO prints them
+        ),
+    )
+    return [code for code in order for _ in range(size)]

@@ -60,6 +60,7 @@ DESCRIPTION = re.compile(
     rf"(?:$|o ?f.{{0,60}}{loose('application', 'invention', 'patent')}))"
 )
 _LIST_ITEM = re.compile(r"\[\d+\] [A-Z]|[\u2022\u2212\u2013-] |[IVX]+[.-]\d+\.? [A-Z]")
+_LETTERED_ITEM = re.compile(r"\(?(?:[a-h]|[ivx]+|\d)\) ")  # or else a reference, as in "step (ii)"
 
 
 def statement_id(line: Line) -> tuple[int, int] | None:
@@ -105,7 +106,8 @@ def reflow(lines: Iterable[Line]) -> str:
     """Paragraphs, one a line, still with their marks."""
     text = ""
     for line in lines:
-        if _LIST_ITEM.match(line.text) and text.endswith(" "):
+        lettered = _LETTERED_ITEM.match(line.text) and re.search("[,;:] (?:and |or )?$", text[-6:])
+        if (lettered or _LIST_ITEM.match(line.text)) and text.endswith(" "):
             text = text[:-1] + "\n"
         runs_on = line.text.endswith(SOFT_HYPHEN) or re.search(r"\w-$", line.text)
         text += line.marked + ("" if runs_on else "\n" if line.closes_paragraph else " ")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from patentriage.eqe.papers.model import STATEMENTS_A_QUESTION
 from patentriage.eqe.papers.parse.context import Draft
 from patentriage.eqe.papers.parse.html import PICTURE
-from patentriage.eqe.papers.parse.language import languages
+from patentriage.eqe.papers.parse.language import in_thirds, languages
 from patentriage.eqe.papers.parse.lines import (
     NUMBER,
     PART,
@@ -37,6 +37,7 @@ class OnlinePaper:
     drafts: list[Draft] = field(default_factory=list)
     links: dict[int, int | None] = field(default_factory=dict)  # question: its annex's part number
     pictures: list[str] = field(default_factory=list)  # the drafts' figures count these from 1
+    trilingual: bool = True
 
 
 def read(lines: list[Line]) -> OnlinePaper:
@@ -47,7 +48,7 @@ def read(lines: list[Line]) -> OnlinePaper:
             starts.append(i)
     if len(starts) != QUESTIONS:
         raise Unreadable(f"it has {len(starts)} questions in sequence, not {QUESTIONS}")
-    paper = OnlinePaper()
+    paper = OnlinePaper(trilingual=any("Aussage" in line.text for line in lines))
     for number, (start, end) in enumerate(pairwise([*starts, len(lines)]), 1):
         paper.drafts.append(_question(number, lines[start + 1 : end], paper))
     return paper
@@ -72,17 +73,20 @@ def _question(number: int, lines: list[Line], paper: OnlinePaper) -> Draft:
             blocks[-1].append((line, label))
 
     figures: list[int] = []
-    preamble, *statements = [_english(block, paper.pictures, figures) for block in blocks]
+    preamble, *statements = [_english(block, paper, figures) for block in blocks]
     if len(statements) != STATEMENTS_A_QUESTION or not all(statements):
         found = sum(map(bool, statements))
         raise Unreadable(f"question {number} has {found} statements in English, not four")
     return Draft(number, preamble, [" ".join(text.split()) for text in statements], figures)
 
 
-def _english(block: list[tuple[Line, str | None]], pictures: list[str], figures: list[int]) -> str:
+def _english(block: list[tuple[Line, str | None]], paper: OnlinePaper, figures: list[int]) -> str:
     texts = ["" if line.text.startswith(PICTURE) else line.text for line, _ in block]
-    spoken = languages(texts, [label for _, label in block])
-    kept = []
+    labels = [label for _, label in block]
+    spoken = languages(texts, labels)
+    if paper.trilingual and all(texts) and not any(labels) and len(set(spoken)) < 3:
+        spoken = in_thirds(texts) or spoken
+    pictures, kept = paper.pictures, []
     for (line, label), language in zip(block, spoken, strict=True):
         if line.text.startswith(PICTURE) and label in (None, "en"):
             if (address := line.text[1:]) not in pictures:

@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from patentriage.eqe.papers.parse import html, pdf
+from patentriage.eqe.papers.model import STATEMENTS_A_QUESTION
+from patentriage.eqe.papers.parse import annexes, html, pdf
 from patentriage.eqe.papers.parse.lines import (
+    QUESTIONS,
     Line,
     Unreadable,
     heading_number,
@@ -20,7 +22,8 @@ TITLE_LINES = 8
 _START = re.compile(
     rb"%PDF-|<(?:!doctype|html|head|body|meta|div|!--)|\xff\xfe<\x00|\xfe\xff\x00<", re.I
 )
-_EXAM = r"pre[\u2010-\u2015-]?exam(?:ination)?"
+_EXAM = r"pre[\u2010-\u2015-]?exam(?:ination)?|vorprüfung|examenpréliminaire"
+_REPORT_TITLE = re.compile(r"examiner\W?s?\W?report")
 
 
 class Kind(StrEnum):
@@ -71,17 +74,22 @@ def identify(data: bytes) -> Source:
     has_questions = any(heading_number(line) == 1 or statement_id(line) == (1, 1) for line in lines)
     if named and re.search("addendum|corrigendum|erratum", head) and not has_questions:
         return Source(Kind.ADDENDUM, year, data)
-    if data.startswith(b"%PDF-"):
-        if named and "documentsforpart" in head:
-            whole = (line for page in pdf.read(data) for line in page.lines)
-            return Source(
-                Kind.REPORT if any(map(gives_verdict, whole)) else Kind.ANNEXES, year, data
-            )
-        if has_questions and answers >= 4:
-            return Source(Kind.REPORT, year, data)
-    if has_questions and year:
+    is_pdf = data.startswith(b"%PDF-")
+    if is_pdf and has_questions and answers >= STATEMENTS_A_QUESTION:
+        return Source(Kind.REPORT, year, data)
+    if has_questions and year and not _REPORT_TITLE.search(head):
         return Source(Kind.PAPER, year, data)
+    if is_pdf and named and (kind := _kind_further_in(data)):
+        return Source(kind, year, data)
     raise Unreadable("it is not an English pre-examination paper or examiners' report")
+
+
+def _kind_further_in(data: bytes) -> Kind | None:
+    """Annexes, or a long preface, can push a report's first answers past its opening pages."""
+    pages = pdf.read(data)
+    if sum(gives_verdict(line) for page in pages for line in page.lines) >= QUESTIONS:
+        return Kind.REPORT
+    return Kind.ANNEXES if annexes.split(pages)[1] else None
 
 
 def same_exam(report: Source, paper: Source) -> bool:

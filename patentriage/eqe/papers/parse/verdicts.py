@@ -20,7 +20,7 @@ _NO_SINGLE = loose(
     "either answer",
 )
 _VERDICT = re.compile(
-    rf"(?:{loose('the answer is', 'answer', 'solution')}{_GAP})?[\"\u201c]?"
+    rf"(?:{loose('the answer is', 'the statement is', 'answer', 'solution')}{_GAP})?[\"\u201c]?"
     rf"(?:(?P<open>{_EITHER} ?(?:or|and|/|&) ?{_EITHER}|T ?/ ?F|{_NO_SINGLE}s?|both|either)"
     rf"|(?P<true>{TRUE})|{FALSE})[\"\u201d]?(?![a-z])",
     re.I,

@@ -1,0 +1,1 @@
+"""How close a model holds terms that the law keeps apart, such as novel and inventive."""
