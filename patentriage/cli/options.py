@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, TypeVar
 
 import click
@@ -37,3 +38,23 @@ idea_files = click.argument(
     metavar="FILE|DIR|-...",
     type=click.Path(exists=True, readable=False, allow_dash=True),
 )
+
+
+def reading(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Gives the command one argument, `reading: Reading`."""
+
+    @click.option("--title-column", metavar="NAME", help="The column of titles, if it is unusual.")
+    @click.option("--abstract-column", metavar="NAME", help="The column of abstracts, likewise.")
+    @click.option(
+        "--section",
+        metavar="HEADING",
+        help="The part of a document to use.  [default: its abstract, else its summary]",
+    )
+    @wraps(command)
+    def gathered(*args: Any, **given: Any) -> Any:
+        from patentriage.intake.columns import Reading
+
+        chosen = [given.pop(name) for name in ("title_column", "abstract_column", "section")]
+        return command(*args, reading=Reading(*chosen), **given)
+
+    return gathered

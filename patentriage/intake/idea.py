@@ -9,10 +9,10 @@ from typing import NamedTuple
 import click
 
 from patentriage.intake.language import foreign_language
+from patentriage.intake.limits import MAX_CHARACTERS
 
 MIN_WORDS = 8
 MAX_TITLE_CHARACTERS = 1_000  # leaves the abstract room in the model's window
-MAX_CHARACTERS = 5_000_000
 
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
@@ -31,6 +31,9 @@ class Idea:
     columns: Mapping[str, str] = field(default_factory=dict)  # the table row, if it came from one
     fault: str | None = None  # why it could not be read
     passages: tuple[Passage, ...] = ()  # the rest of the document: claims and description
+    section: str = ""  # the heading or column that the abstract stood under
+    notes: tuple[str, ...] = ()  # what the user should know of how it was read
+    given: Mapping[str, object] = field(default_factory=dict)  # its row as the user wrote it
 
 
 def tidy(text: str) -> str:

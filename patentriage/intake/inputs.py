@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from patentriage.errors import UserError
-from patentriage.intake.formats import SUFFIXES, read_file
+from patentriage.intake.columns import Reading
+from patentriage.intake.formats import ONE_IDEA_SUFFIXES, SUFFIXES, USUAL, read_file
 from patentriage.intake.idea import Idea
+from patentriage.intake.limits import MAX_BYTES, MAX_ROWS, check_size
 from patentriage.render.console import notice
 
-MAX_BYTES = 500_000_000
 CHUNK = 64
 
 
@@ -23,17 +24,15 @@ class _Source:
     piped: bytes | None = None  # a pipe can be read only once
 
     def open(self) -> BinaryIO:
-        size = Path(self.name).stat().st_size if self.piped is None else len(self.piped)
-        if size > MAX_BYTES:
-            raise UserError(f"The file is over the limit of {MAX_BYTES // 10**6} MB. Split it.")
+        check_size(Path(self.name).stat().st_size if self.piped is None else len(self.piped))
         return Path(self.name).open("rb") if self.piped is None else io.BytesIO(self.piped)
 
-    def ideas(self) -> Iterator[Idea]:
+    def ideas(self, reading: Reading) -> Iterator[Idea]:
         """A file that cannot be read is one faulty idea, so that the other files go on."""
         try:
             with self.open() as file:
                 found = False
-                for idea in read_file(self.name, file):
+                for idea in read_file(self.name, file, reading):
                     found = True
                     yield idea
             if not found:
@@ -43,18 +42,27 @@ class _Source:
         except OSError as error:
             yield Idea(self.name, fault=f"The file cannot be read: {error.strerror}.")
 
+    def count(self, reading: Reading) -> int:
+        if Path(self.name).suffix.lower() in ONE_IDEA_SUFFIXES:
+            return 1
+        rows = sum(1 for _ in islice(self.ideas(reading), MAX_ROWS + 1))
+        if rows > MAX_ROWS:
+            raise UserError(f"{self.name} is over the limit of {MAX_ROWS:,} rows. Split it.")
+        return rows
+
 
 class Inputs:
     """Ideas in input order. Each pass reads the files anew, so a portfolio is never in memory."""
 
-    def __init__(self, arguments: Iterable[str]) -> None:
+    def __init__(self, arguments: Iterable[str], reading: Reading = USUAL) -> None:
+        self._reading = reading
         self._sources = [source for argument in arguments for source in _sources(argument)]
 
     def __iter__(self) -> Iterator[Idea]:
-        return (idea for source in self._sources for idea in source.ideas())
+        return (idea for source in self._sources for idea in source.ideas(self._reading))
 
     def count(self) -> int:
-        return sum(1 for _ in self)
+        return sum(source.count(self._reading) for source in self._sources)
 
     def includes(self, path: Path) -> bool:
         files = (Path(source.name) for source in self._sources if source.piped is None)

@@ -1,0 +1,1 @@
+"""Disclosures and published patents. Each format gives blocks, and `outline` finds the idea."""

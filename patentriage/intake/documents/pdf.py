@@ -1,0 +1,162 @@
+"""The blocks of a PDF: its lines, less headers and footers, joined into paragraphs."""
+
+import ctypes
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from statistics import median
+from typing import Any, BinaryIO
+
+import pypdfium2
+from pypdfium2 import raw
+
+from patentriage.errors import UserError
+from patentriage.intake.documents.blocks import EMPHASIS, Block, emphasised, reflow
+from patentriage.intake.documents.wording import is_banner, role_of
+from patentriage.intake.limits import MAX_PAGES
+
+MARGIN = 0.1  # of the page's height, at the top and the bottom
+HYPHEN = "\ufffe"  # how PDFium marks one at the end of a line
+_LIGATURES = dict(enumerate(("ff", "fi", "fl", "ffi", "ffl"), 0xFB00))
+_BULLET = re.compile(r"^[•▪◦\ue000-\uf8ff]\s*")
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    page: int
+    height: float  # above the foot of the page, in points
+    size: float
+    bold: bool
+    in_margin: bool
+
+
+def pdf_blocks(file: BinaryIO) -> tuple[list[Block], list[int]]:
+    """Also gives the pages that are pictures only."""
+    try:
+        with closing(pypdfium2.PdfDocument(file.read())) as document:
+            if len(document) > MAX_PAGES:
+                raise UserError(f"The PDF is over the limit of {MAX_PAGES:,} pages.")
+            document.init_forms()
+            pages = [_page(document, number) for number in range(len(document))]
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise UserError(
+                "The PDF is locked with a password. Save a copy without one."
+            ) from error
+        raise UserError("The PDF is damaged or incomplete. Save it again.") from error
+    lines = _without_running_text([line for page in pages for line in page])
+    if sum(len(line.text.split()) for line in lines) < 2 * len(pages) + 2:
+        raise UserError(
+            "The PDF has no text: it looks like a scan. Run text recognition (OCR) on it first."
+        )
+    blocks = reflow([*_styled(_mend_hyphens(lines))])
+    blocks = [b._replace(level=emphasised(b.text, b.level)) for b in blocks]
+    return blocks, sorted({*range(1, len(pages) + 1)} - {line.page for line in lines})
+
+
+def _page(document: Any, number: int) -> list[Line]:
+    is_form = False
+    if document.formenv:  # what is typed into fields is not yet part of the page
+        with closing(document[number]) as page:
+            is_form = raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS
+    with closing(document[number]) as page:
+        lines = list(_lines(page.get_textpage(), number + 1, page.get_height()))
+    # Fields are drawn last. One that is level with its label sorts after it.
+    return sorted(lines, key=lambda line: -line.height) if is_form else lines
+
+
+def _lines(text: Any, page: int, page_height: float) -> Iterator[Line]:
+    # One character for each UTF-16 unit, so that positions agree with PDFium's.
+    units = re.sub("[\U00010000-\U0010ffff]", lambda at: f"{at[0]}\xad", text.get_text_range())
+
+    def index(position: int) -> int:
+        return int(max(raw.FPDFText_GetCharIndexFromTextIndex(text, position), 0))
+
+    def box(position: int) -> tuple[float, ...]:
+        return tuple(text.get_charbox(index(position), loose=True))
+
+    for found in re.finditer(rf"[^\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?", units):
+        start, words = found.start(), found[0].rstrip()
+        end = start + len(words.rstrip(HYPHEN)) - 1
+        (_, bottom, _, top), (_, end_bottom, _, end_top) = box(start), box(end)
+        size = min(top - bottom, end_top - end_bottom)
+        in_margin = not MARGIN < (bottom + top) / 2 / page_height < 1 - MARGIN
+        if in_margin and _is_artifact(text, index(start)):
+            continue
+        # A label and its answer, in two cells of a table, come as one line.
+        for space in re.finditer(r"(?<=\S) +(?=\S)", words[:60]):
+            if role_of(words[: space.start()]):
+                gap = box(start + space.end())[0] - box(start + space.start() - 1)[2]
+                if gap > 0.7 * size:
+                    words = f"{words[: space.start()].rstrip(':')}: {words[space.end() :]}"
+                    break
+        bold = _is_bold(text, index(start)) and _is_bold(text, index(end))
+        words = _BULLET.sub("", words).translate(_LIGATURES)
+        yield Line(words, page, bottom, size, bold, in_margin)
+
+
+def _is_bold(text: Any, index: int) -> bool:
+    name = ctypes.create_string_buffer(128)
+    raw.FPDFText_GetFontInfo(text, index, name, len(name), None)
+    return b"bold" in name.value.lower()
+
+
+def _is_artifact(text: Any, index: int) -> bool:
+    """Word marks headers and footers so."""
+    drawn, name = raw.FPDFText_GetTextObject(text, index), (raw.FPDF_WCHAR * 16)()
+    for place in range(raw.FPDFPageObj_CountMarks(drawn)):
+        mark = raw.FPDFPageObj_GetMark(drawn, place)
+        raw.FPDFPageObjMark_GetName(mark, name, ctypes.sizeof(name), ctypes.c_ulong())
+        if bytes(name).startswith("Artifact".encode("utf-16-le")):
+            return True
+    return False
+
+
+def _without_running_text(lines: Sequence[Line]) -> list[Line]:
+    def key(line: Line) -> tuple[str, int]:
+        return re.sub(r"\d+", "", line.text), round(line.height / 5)
+
+    repeats = Counter(key(line) for line in lines if line.in_margin)
+    return [
+        line
+        for line in lines
+        if not line.in_margin
+        or not (repeats[key(line)] > 1 or is_banner(line.text) or line.text.strip("- ").isdigit())
+    ]
+
+
+def _mend_hyphens(lines: Sequence[Line]) -> list[Line]:
+    """Word breaks lines only at real hyphens, and typesetters anywhere. The text shows which."""
+    words = set(re.findall(r"[\w-]+", " ".join(line.text for line in lines).lower()))
+    halves = {
+        place: (line.text.split()[-1][:-1].lower(), re.split(r"\W", after.text.lower())[0])
+        for place, (line, after) in enumerate(pairwise(lines))
+        if line.text.endswith(HYPHEN)
+    }
+    typeset = 3 * sum("".join(pair) in words for pair in halves.values()) > len(halves)
+    mended = list(lines)
+    for place, pair in halves.items():
+        soft = typeset and "-".join(pair) not in words
+        mended[place] = replace(lines[place], text=lines[place].text[:-1] + "-\xad"[soft])
+    return mended
+
+
+def _styled(lines: Sequence[Line]) -> Iterator[Block]:
+    """Large and bold lines may be headings, and a wide gap ends a paragraph."""
+    sizes: Counter[int] = Counter()
+    for line in lines:
+        sizes[round(line.size)] += len(line.text)
+    [(usual, _)] = sizes.most_common(1)
+    larger = sorted((size for size in sizes if size > 1.15 * usual), reverse=True)
+    drops = [a.height - b.height for a, b in pairwise(lines)]
+    pitch = median(sorted(d for d in drops if d > 0.5 * usual)[: len(drops) // 2 + 1] or [usual])
+    for line, drop in zip(lines, [0, *drops], strict=True):
+        size = round(line.size)
+        if drop > 1.25 * pitch * max(size / (usual or 1), 1):
+            yield Block("")
+        level = min(larger.index(size) + 1, 9) if size in larger else EMPHASIS * line.bold
+        yield Block(line.text, level, f"page {line.page}")

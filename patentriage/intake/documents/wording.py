@@ -1,0 +1,127 @@
+"""What the parts of disclosures and patents are called, and which words are a form's own."""
+
+import re
+from enum import Enum, auto
+
+MAX_HEADING_WORDS = 12
+MAX_LABEL_CHARACTERS = 200
+
+
+class Role(Enum):
+    TITLE = auto()
+    ABSTRACT = auto()
+    SUMMARY = auto()
+    DESCRIPTION = auto()
+    CLAIMS = auto()
+    CONTEXT = auto()  # technical, but not the idea
+    FORMALITY = auto()
+
+
+_IT = r"(?:(?:the|your|this) )?(?:present )?(?:invention|disclosure|idea|technology|innovation)"
+_OF_IT = rf"(?: (?:of|for) {_IT})?"
+_KIND = r"(?:(?:invention|disclosure|technology|project|idea|patent|technical|proposed|working) )*"
+_BRIEF = r"(?:(?:brief|short|concise|general|executive|lay|non ?(?:confidential|technical)) )"
+_NAMES = {
+    Role.TITLE: rf"(?:{_BRIEF}|descriptive )*{_KIND}title{_OF_IT}|name of {_IT}|invention name",
+    Role.ABSTRACT: rf"{_BRIEF}*{_KIND}abstract{_OF_IT}|abstract (?:or )?summary|summary abstract",
+    Role.SUMMARY: rf"{_BRIEF}*{_KIND}(?:summary|overview|synopsis){_OF_IT}"
+    rf"|{_BRIEF}+{_KIND}description{_OF_IT}|disclosure of {_IT}|what is {_IT}"
+    rf"|(?:please )?(?:briefly )?(?:describe|summari[sz]e|(?:provide|give) an? {_BRIEF}*"
+    rf"(?:summary|description|overview|abstract) of) {_IT}(?: briefly| in(?: \w+){{2,5}})?",
+    Role.DESCRIPTION: rf"(?:detailed |full )?{_KIND}(?:description|details){_OF_IT}"
+    r"|(?:detailed )?description of (?:\w+ ){0,3}embodiments?|how (?:it works|does it work)"
+    r"|(?:proposed|our|the) solution|specification",
+    Role.CLAIMS: r"(?:(?:draft|proposed|patent|the) )?claims|what is claimed(?: is)?"
+    r"|(?:i|we|i we) claim|the invention claimed is",
+    Role.CONTEXT: rf"(?:(?:technical )?(?:field|background)|advantages|benefits){_OF_IT}"
+    r"|(?:known |description of (?:the )?|background and )?(?:prior|related|background) art"
+    r"|(?:brief )?description of (?:the )?(?:\w+ ){0,4}(?:drawings?|figures)|drawings|figures"
+    r"|(?:the )?problem(?: solved| addressed| statement)?|alternatives|(?:\d )?introduction"
+    r"|commercial \w+(?: \w+)?|competitors",
+    Role.FORMALITY: r"(?:(?:name of|lead|primary|additional|co) ?)?"
+    r"(?:inventor|author|applicant|assignee|contributor|submitter)s?(?: \w+)?"
+    r"|(?:attorney )?(?:docket|matter|reference|disclosure|file|case) (?:no|number|id)|docket"
+    r"|(?:our|your) ref\w*|client|department|business unit|e ?mail|(?:tele)?phone|status"
+    r"|(?:(?:conception|submission|disclosure|filing) )?dates?(?: (?:of \w+(?: \w+)?|submitted))?"
+    r"|(?:\w+ )?signatures?(?: \w+){0,3}|signed|witness(?:es|ed by)?|(?:submitted|prepared) by"
+    r"|(?:prior )?public disclosures?(?: \w+){0,3}|(?:funding|sponsorship)(?: sources?)?"
+    r"|key ?words|index terms|attachments|instructions|references(?: cited)?|(?:table of )?contents"
+    r"|cross references? to related applications?|related applications?"
+    r"|statement (?:regarding|of) (?:federally sponsored|government)(?: \w+){0,4}",
+}
+_ROLES = re.compile("|".join(f"(?P<{role.name}>{names})" for role, names in _NAMES.items()))
+_NUMBERING = re.compile(r"^\W*(?:(?:section|part) \w{1,3}\b|[\d.]+|(?:[ivx]+|[a-h])[.)])", re.I)
+_LABELLED = re.compile(
+    r"\[(title|abstract)\]()(.+)|(abstract)(\.\s)(.+)"
+    r"|((?:[^:\t(]|\([^)]*\)){1,150}?)(:|\t|\s[-–—]\s|—|\?\s)(.+)",
+    re.I | re.S,
+)
+
+_BANNER = re.compile(
+    r".{0,60}\b(?:invention|technology|idea|innovation|patent) (?:disclosure|submission|report)"
+    r"(?: (?:form|record|statement|sheet|document|template))?(?: \W.{0,40})?"
+    r"|(?:record|report|disclosure) of (?:an )?invention|(?:\w+ ){0,3}patent application"
+    r"|in the united states patent and trademark office|(?:\w+ )?draft|page \d+(?: of \d+)?"
+    r"|(?:\w+ )?(?:confidential|privileged)(?:\W+(?:and|confidential|privileged?|proprietary"
+    r"|attorney|client|communication|information|work|product|do|not|distribute|draft))*\W*",
+    re.I,
+)
+_INSTRUCTION = re.compile(
+    r"(?:\d+\.\s*)?(?:(?:please|kindly|describe|explain|summari[sz]e|attach|click (?:or tap )?here"
+    r"|briefly (?:describe|explain|state|summari[sz]e)|do not|instructions?:|guidance:)(?!\w)"
+    r"|(?:provide|give|list|include|state|write|enter|insert|type|use|keep|limit|avoid|note:|max\w*"
+    r"|in (?:[\w-]+ ){1,4}(?:words|sentences|paragraphs?|terms|language)\b)"
+    r".*\b(?:your?|invention|words|sentences|summary|description|abstract|title|here|jargon)\b"
+    r"|this (?:form|section|summary|field) (?:is|will|should|must|may)\b|.*\?$)",
+    re.I,
+)
+_ADDRESSES_READER = re.compile(
+    r"(?:provide|give|list|include|state|write|use|keep|limit|avoid|be|focus|e\.g|if)\b"
+    r"|.*\b(?:your?|will be used|(?:should|must) (?:not )?be|\d+ words|this (?:form|section))\b",
+    re.I,
+)
+_ASIDE = re.compile(r"\([^()]*\)\.?|\[[^\[\]]*\]|<[^<>]*>|[\W_]*")
+
+
+def plain_name(heading: str) -> str:
+    """ "2. Brief Summary (150 words):" is "brief summary"."""
+    bare = re.sub(r"\([^)]*\)", "", _NUMBERING.sub("", heading[:MAX_LABEL_CHARACTERS]))
+    return " ".join(re.findall(r"[^\W_]+", bare.lower()))
+
+
+def role_of(heading: str) -> Role | None:
+    """The whole heading must be a known name: "Abstract syntax trees" is somebody's title."""
+    if len(heading) > MAX_LABEL_CHARACTERS or not (found := _ROLES.fullmatch(plain_name(heading))):
+        return None
+    role = Role[str(found.lastgroup)]
+    # In lower case it is more likely the end of a wrapped sentence.
+    wrapped = heading[0].islower() and (role not in (Role.TITLE, Role.ABSTRACT) or "." in heading)
+    return None if wrapped else role
+
+
+def split_label(text: str, also: str | None = None) -> tuple[str, str] | None:
+    """The two halves of "Inventor: A. Person", if the label is a known one, or is `also`."""
+    if not (found := _LABELLED.fullmatch(text)):
+        return None
+    label, _, rest = (part.strip() for part in found.groups() if part is not None)
+    known = role_of(label) or (also and plain_name(label) == plain_name(also))
+    return (label, rest) if known and rest else None
+
+
+def is_banner(text: str) -> bool:
+    """ "Invention Disclosure Form", "Privileged and Confidential"."""
+    return len(text) < MAX_LABEL_CHARACTERS and bool(_BANNER.fullmatch(text))
+
+
+def answer_in(paragraph: str) -> str:
+    """What is left of a paragraph without a form's instructions and placeholders."""
+    if is_banner(paragraph) or _ASIDE.fullmatch(paragraph):
+        return ""
+    sentences = re.split(r"(?<!\d\.)(?<=[.?!:)])\s+(?=[A-Z(])", paragraph)
+    if not (_INSTRUCTION.match(sentences[0]) or _INSTRUCTION.match(sentences[0].strip("()[]"))):
+        return paragraph
+    patterns = (_INSTRUCTION.match, _ADDRESSES_READER.match, _ASIDE.fullmatch)
+    for place, sentence in enumerate(sentences[1:], 1):
+        if not any(match(sentence) for match in patterns):
+            return " ".join(sentences[place:])
+    return ""
