@@ -11,6 +11,8 @@ from pathlib import Path
 from eval_suite.benchmarks.law_data import imported_texts, real_papers, reasoning
 from patentriage.eqe.law.checking import Verdict, check
 from patentriage.eqe.law.library import Law
+from patentriage.eqe.law.model import Instrument, Place
+from patentriage.eqe.law.outline import outline, ranks
 from patentriage.eqe.papers.model import Paper
 
 LABELS = Path(__file__).parent / "data" / "cited.toml"
@@ -61,6 +63,18 @@ def verdicts(papers: dict[str, Paper], law: Law, dated: bool) -> tuple[Counter[s
     return counts, invented
 
 
+def made_up(law: Law, beyond: int) -> list[str]:
+    """For each Article and Rule, a paragraph that lies this far beyond its last."""
+    cited = []
+    for instrument in set(Instrument) - {Instrument.GUIDELINES, Instrument.FEES}:
+        for number in law.of(instrument)[0].provisions:
+            whole = Place(instrument, number)
+            parts = (part for _, text in law.versions(whole) for part in outline(whole, text.text))
+            last = max((ranks(part.labels[0]).get("number", 0) for part in parts), default=0)
+            cited.append(str(Place(instrument, number, (str(last + beyond),))))
+    return cited
+
+
 def main() -> None:
     papers, law = real_papers(), imported_texts()
     total, missed, extra = found_in_sample(papers, law)
@@ -71,6 +85,11 @@ def main() -> None:
         shown = ", ".join(f"{n} {verdict}" for verdict, n in counts.items())
         print(f"{'With' if dated else 'Without'} the paper's date: {counts.total()}; {shown}")
         print(f"  Called invented: {invented}")
+    for beyond in (1, 3):
+        for day in (None, "2015-02-23"):
+            counts = Counter(f.verdict for f in check("\n".join(made_up(law, beyond)), law, day))
+            shown = ", ".join(f"{n} {verdict}" for verdict, n in counts.items())
+            print(f"Made up, {beyond} beyond the last paragraph, on {day or 'no day'}: {shown}")
 
 
 if __name__ == "__main__":

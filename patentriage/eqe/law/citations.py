@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from patentriage.eqe.law.model import Instrument, Labels, Place
 from patentriage.eqe.law.outline import LATIN, ranks
@@ -20,11 +21,15 @@ _AND = r"(?: *, *(?:and +|or +)?| +(?:and/or|and|or|to|[&+]|with|in conjunction 
 _MONTH = r"jan|feb|mar|apr|may\b|jun|jul|aug|sep|oct|nov|dec[e. ]"
 _NOT_A_PROVISION = rf"(?! *(?:days?|weeks?|months?|years?|claims?|pages?|{_MONTH}|%|[./]\d|-[a-z]))"
 _PARAGRAPH = rf"\(?\d\d?\)?{_BRACKETS}*(?!\d){_NOT_A_PROVISION}"
-_ASIDE = r"(?:,? +(?:(?:first|second|third|fourth|last|\d(?:st|nd|rd|th)) +(?:half-)?sentence|(?:item|No\.?|point) *\d+[a-z]?(?:\.\d)?))"
+_ASIDE = (
+    r"(?:,? +(?:(?:first|second|third|fourth|last|\d(?:st|nd|rd|th)) +(?:half-)?sentence"
+    r"|(?:item|No\.?|point) *\d+[a-z]?(?:\.\d)?))"
+)
 _NAMED = {
     "other": (
-        r"EPC[ -]*1973|RPBA|RPEBA|RPCR|REE|IPREE|UPCA|UPR|TRIPS|PLT|TFEU|PC\b|Paris|Stockholm|London"
-        r"|Vienna|Budapest|Protocol|Decision|Notice|Directive|Agreement|Arrangements|ADA|Regulation\b"
+        r"EPC[ -]*1973|RPBA|RPEBA|RPCR|REE|IPREE|UPCA|UPR|TRIPS|PLT|TFEU|PC\b|Paris|Stockholm"
+        r"|London|Vienna|Budapest|Protocol|Decision|Notice|Directive|Agreement|Arrangements|ADA"
+        r"|Regulation\b"
         r"|Rules +of +Procedure|Administrative +Instructions|(?:PCT +)?AI\b"
     ),
     "fees": r"RFees|RRF|Rules +relating +to +Fees",
@@ -35,11 +40,12 @@ _INSTRUMENT = "|".join(f"(?P<{key}>{names})" for key, names in _NAMED.items())
 _PROVISIONS = re.compile(
     rf"(?:\b(?P<before>EPC|PCT|RFees|Paris +Convention|RPBA),? +)?"
     # Case matters at the start, where some web exports lose the space: "underRule 134".
-    rf"(?P<word>(?:\b|(?-i:(?<=[a-z])(?=[AR][a-z])))(?:Articles?|Arts?\.?|Rules?)|(?-i:\b[AR]\.?)) *"
+    rf"(?P<word>(?:\b|(?-i:(?<=[a-z])(?=[AR][a-z])))(?:Articles?|Arts?\.?|Rules?)"
+    r"|(?-i:\b[AR]\.?)) *"
     rf"(?P<items>{_ITEM}(?:{_ASIDE}?{_AND}(?:{_ITEM}{_NOT_A_PROVISION}|{_BRACKETS}+))*)"
     rf"(?:,? +(?:paragraphs?|paras?\.?) *(?P<paragraphs>{_PARAGRAPH}(?:{_AND}{_PARAGRAPH})*))?"
-    rf"{_ASIDE}?(?:(?P<section> ?(?-i:[A-I])\b{_BRACKETS}*)?,? *(?:of +)?(?:the +)?(?:{_INSTRUMENT})"
-    r"(?-i:(?![A-Z])))?",
+    rf"{_ASIDE}?(?:(?P<section> ?(?-i:[A-I])\b{_BRACKETS}*)?,? *(?:of +)?(?:the +)?"
+    rf"(?:{_INSTRUMENT})(?-i:(?![A-Z])))?",
     re.I,
 )
 _JOINED = re.compile(rf"{_AND}|; *", re.I)
@@ -49,7 +55,8 @@ _GUIDELINES = re.compile(
     r"(?P<word>(?P<pct>PCT-EPO +|(?=GL/PCT|Guidelines +for +Search))?"
     r"(?:Guidelines|GL|EPC-?GL|EPO-?GL)\b(?:[ ,:/(-]|(?i:for|in|the|at|and|as|search|examination"
     r"|edition|section|epo|epc|pct|authority)\b|20\d\d\)?){0,30}?)?"
-    r"(?:(?<![A-Z\d-])(?P<part>[A-Z])(?: ?- ?|(?(word)[ ,.]{1,2}|(?!)))|Part +(?P<spelt>[A-Z])[ ,-]+(?:Chapter +)?)"
+    r"(?:(?<![A-Z\d-])(?P<part>[A-Z])(?: ?- ?|(?(word)[ ,.]{1,2}|(?!)))"
+    r"|Part +(?P<spelt>[A-Z])[ ,-]+(?:Chapter +)?)"
     # Some PDFs set a roman I as a small l.
     rf"(?P<chapter>[IVXLl]+)(?![A-Z])(?:(?:[ ,.-]{{1,4}}(?:(?i:section|point|§) *)?)"
     rf"(?P<sections>{_SECTION}(?i:{_NOT_A_PROVISION})"
@@ -101,11 +108,18 @@ def _provisions(text: str) -> Iterator[Citation]:
             and text[: match.start()].lower().endswith(("prior ", "the "))
         ):
             continue
+        if name == "other":
+            yield Citation(match.start(), written, (), written)
+            continue
         for number, labels in _items(match, listed=bool(name) or word.rstrip(".").endswith("s")):
-            if name == "other":
-                yield Citation(match.start(), written, (), written)
-            else:
-                yield Citation(match.start(), written, _readings(word[0], name, number, labels))
+            for own in [labels] if name == "fees" else _each_paragraph(labels):
+                yield Citation(match.start(), written, _readings(word[0], name, number, own))
+
+
+def _each_paragraph(labels: Labels) -> list[Labels]:
+    """Art. 54(2)(3) means two paragraphs, since only the fees have numbers within numbers."""
+    starts = [0, *(i for i, label in enumerate(labels) if i and label.isdigit())]
+    return [labels[start:end] for start, end in pairwise([*starts, len(labels)])]
 
 
 def _named(match: re.Match[str]) -> str | None:
