@@ -1,4 +1,4 @@
-"""Which records are the same invention: by text, by family, or by nearly the same words."""
+"""Which records are the same invention: by text, family, name, or nearly the same words."""
 
 import numpy as np
 import pandas as pd
@@ -15,13 +15,15 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def kinship(records: pd.DataFrame) -> Array:
-    """A number that relatives share. `records` has the columns abstract, text and family."""
+    """A number that relatives share. `records` has id, title, abstract, text and family."""
     text, _ = pd.factorize(records["text"])
     family, _ = pd.factorize(records["family"].mask(records["family"] == "", records["text"]))
     distinct = records["abstract"].iloc[np.unique(text, return_index=True)[1]]
     first, second = _near_duplicates(Words.of(distinct))
-    ends = np.r_[first, text], np.r_[second, len(distinct) + family]
-    nodes = len(distinct) + family.max() + 1
+    # An abstract may have been amended, and an id alone may be a row number.
+    name, _ = pd.factorize(records["id"] + " " + records["title"].str.lower())
+    n = len(records)
+    ends, nodes = (np.r_[first, text, text], np.r_[second, n + family, 2 * n + name]), 3 * n
     graph = csr_array((np.ones(len(ends[0]), bool), ends), (nodes, nodes))
     groups: Array = connected_components(graph, directed=False)[1][text]
     return groups

@@ -95,7 +95,7 @@ def load_cases(
     rows = corpus.rows.assign(text=corpus.rows["abstract"].map(text_key))
     library = Library.of_index(index) if index else None
     records = library.records if library else None
-    kin = kinship(pd.concat([rows, records])[["abstract", "text", "family"]])
+    kin = kinship(pd.concat([rows, records]))
     rows["kin"] = kin[: len(rows)]
     if records is not None:
         records["kin"] = kin[len(rows) :]

@@ -45,6 +45,7 @@ corpus_argument = click.argument(
 @click.option("--compare", multiple=True, metavar="NAME|DIR", help="Another model. Repeatable.")
 @options.setting("index", "NAME|DIR")
 @options.setting("evidence")
+@options.setting("search")
 @options.setting("threshold", "T")
 @options.setting("device")
 @click.option("--include-seen", is_flag=True, help="Also test on rows that the model trained on.")
@@ -144,6 +145,7 @@ def _report(
     compare: tuple[str, ...],
     index: str,
     evidence: str,
+    search: str,
     sample: int,
     **selection: Any,
 ) -> "Figures | None":
@@ -157,16 +159,17 @@ def _report(
 
     folder, rivals = find_model(model), {name: find_model(name) for name in compare}
     records = None if evidence == "none" else find_index(index)
-    escalation = escalating.start(Manifest.read(folder))  # a missing key fails before the scoring
+    # This comes first, so that a missing key is found before the scoring.
+    escalation = escalating.start(Manifest.read(folder), "Sampled rows, confident or not,")
     with escalation.client if escalation else nullcontext():
         cases = load_cases(corpus, folder, records, rivals=list(rivals.values()), **selection)
         answers = None
         if escalation:
             client = escalation.client
-            survey = Survey(cases, records, evidence, sample, escalation.verifier)
+            survey = Survey(cases, records, evidence, search, sample, escalation.verifier)
             if escalating.llm.dry_run:
                 prices = client.price.source if client.price else None
-                print_previews(survey.previews(client), output_format, prices)
+                print_previews(survey.previews(client), output_format, prices, "Prompts")
                 return None
             answers = survey.ask(client)
     return build_report(cases, corpus.name, rivals, answers, with_map)

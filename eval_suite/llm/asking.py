@@ -39,7 +39,13 @@ class Survey:
     """The requests for a sample. Making them sends nothing."""
 
     def __init__(
-        self, cases: Cases, index: Path | None, evidence: str, size: int, verifier: Verifier
+        self,
+        cases: Cases,
+        index: Path | None,
+        evidence: str,
+        search: str,
+        size: int,
+        verifier: Verifier,
     ) -> None:
         self._cases, self.rows = cases, sample_rows(cases, size)
         opened = Index(index) if index else None
@@ -47,7 +53,8 @@ class Survey:
         withheld = private and not verifier.send_private_records
         self.notes = [WITHHELD] * withheld
         found = [
-            evidence_for(cases, row, opened) if opened and not withheld else {} for row in self.rows
+            evidence_for(cases, row, opened, search) if opened and not withheld else {}
+            for row in self.rows
         ]
         if opened and found[0] and evidence == "balanced":
             opened.require_both_outcomes()
@@ -86,8 +93,8 @@ class Survey:
     def ask(self, client: Client) -> Answers:
         requests, replies = self.requests, []
         notice(
-            f"Asking about a sample of {len(self.rows):,} rows, confident or not, in "
-            f"{len(self.designs)} ways: {client.estimate(requests)}."
+            f"Asking about {len(self.rows):,} rows in {len(self.designs)} ways: "
+            f"{client.estimate(requests)}."
         )
         with progress("Asking", len(requests)) as advance:
             for reply in client.ask_all(requests):

@@ -108,7 +108,7 @@ def map_of_outcomes(axes: Any, report: Figures) -> None:
     sides = [(~adverse, goal.favourable, BLUE, "o"), (adverse, goal.adverse, RED, "^")]
     for rows, name, colour, marker in sorted(sides, key=lambda side: -side[0].sum()):
         opacity = 0.35 if rows.mean() > 0.75 else 0.75  # so that a rare outcome stands out
-        axes.scatter(x[rows], y[rows], 14, colour, marker, alpha=opacity, lw=0, label=name)
+        axes.scatter(x[rows], y[rows], 14, colour, marker=marker, alpha=opacity, lw=0, label=name)
     axes.set_axis_off()
 
 

@@ -28,7 +28,7 @@ class Escalating:
     batch: bool
     send_private_records: bool
 
-    def start(self, model: "Manifest") -> "Escalation | None":
+    def start(self, model: "Manifest", subject: str = "Uncertain ideas") -> "Escalation | None":
         """None if nothing may be sent. A dry run needs no consent."""
         consent = "none" if self.llm.dry_run else self._consent(model)
         if consent is None:
@@ -50,7 +50,7 @@ class Escalating:
         if not llm.dry_run:
             if self.escalate or self.batch:  # otherwise a missing key must not cost the scores
                 client.connect()
-            notice(f"Uncertain ideas go to {client.endpoint} ({consent}).")
+            notice(f"{subject} go to {client.endpoint} ({consent}).")
         verifier = Verifier(self.votes, self.send_private_records, llm.temperature, llm.max_tokens)
         return Escalation(client, verifier, self.batch)
 

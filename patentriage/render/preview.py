@@ -9,7 +9,10 @@ from patentriage.render.escape import plain, to_json
 
 
 def print_previews(
-    previews: Iterable[dict[str, Any]], output_format: str, prices: str | None
+    previews: Iterable[dict[str, Any]],
+    output_format: str,
+    prices: str | None,
+    subject: str = "Uncertain ideas",
 ) -> None:
     ideas = calls = 0
     likely = most = 0.0
@@ -27,7 +30,7 @@ def print_previews(
     if as_array:
         print("\n]" if ideas else "[]")
     cost = f"about {dollars(likely)}, at most {dollars(most)} ({prices})" if prices else "unknown"
-    notice(f"Dry run: nothing was sent. Uncertain ideas: {ideas:,}. Calls to make: {calls:,}.")
+    notice(f"Dry run: nothing was sent. {subject}: {ideas:,}. Calls to make: {calls:,}.")
     notice(f"Cost: {cost}.")
 
 

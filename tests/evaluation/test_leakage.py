@@ -34,7 +34,7 @@ def test_overlapping_splits_are_reported(evaluate, applications):
 def test_a_year_that_gives_the_outcome_away_is_said_first(cli, evaluate, applications, model):
     rows = applications(120)
     rows["filing_date"] = np.where(rows["status"] == "GRANTED", "2010-01-31", "2016-01-31")
-    assert evaluate(rows)["leakage"]["confounds"][0]["auroc"] == 1
+    assert evaluate(rows)["leakage"]["confounds"][0]["auroc"] == approx(1)
     lines = cli("evaluate", "corpus.csv", "--model", model, "--evidence=none").stdout.splitlines()
     assert "leaky" in lines[1] and "filing year alone predicts" in lines[2]
 
@@ -52,12 +52,19 @@ def test_a_large_family_in_the_index_never_votes_on_its_own(cli, evaluate, appli
     assert report["methods"]["Neighbours' outcomes"]["adverse"]["recall"] == 0
 
 
-def test_near_duplicates_are_kin_and_boilerplate_is_not():
+def test_kin_are_near_duplicates_and_records_of_one_id_and_title():
     claim = "a drum turns in a tub and a pump lifts water from the tub to a spray bar above it"
-    texts = [claim, claim.upper().replace("DRUM", "DRUM (12)"), "a drum turns in a tub", "é", ""]
+    texts = [
+        claim,
+        claim.upper().replace("DRUM", "DRUM (12)"),
+        "a drum turns in a tub",
+        "é",
+        "",
+        "Amended",
+    ]
     records = pd.DataFrame({"abstract": texts, "text": map(text_key, texts), "family": ""})
-    kin = kinship(records)
-    assert kin[0] == kin[1] and len(set(kin)) == 4
+    kin = kinship(records.assign(id=list("123331"), title=list("abcdeA")))
+    assert kin[0] == kin[1] == kin[5] and len(set(kin)) == 4
 
 
 def test_the_source_confound_of_the_real_outcomes_is_found(model, shared_data):
