@@ -11,8 +11,9 @@ import click
 import numpy as np
 import torch
 
-from model_export.training.finetune import Example, WeightedTrainer, arguments_for, new_network
+from model_export.training.finetune import Example, new_network
 from model_export.training.recipe import PRESETS, Recipe
+from model_export.training.trainer import WeightedTrainer, arguments_for
 from patentriage.triage.targets import TARGETS
 
 TOKENS, TOKENS_SPREAD = 160, 50  # about those of real titles and abstracts
@@ -37,7 +38,7 @@ def rows_a_second(recipe: Recipe, count: int, as_published: bool) -> float:
         settings |= {"fp16": half, "bf16": False, "train_sampling_strategy": "random"}
     with tempfile.TemporaryDirectory() as folder:
         for part in (rows[: count // 8], rows):  # the first warms the device up
-            arguments = arguments_for(recipe, network, rows, Path(folder), **settings)
+            arguments = arguments_for(recipe, Path(folder), **settings)
             if as_published:
                 arguments.per_device_train_batch_size = STUDY_BATCH
                 arguments.gradient_accumulation_steps = STUDY_ACCUMULATION

@@ -1,36 +1,24 @@
 """Fine-tunes the whole network with the transformers Trainer, on one device or many."""
 
 import json
-import math
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-import psutil
-import torch
-from transformers import (
-    EarlyStoppingCallback,
-    PrinterCallback,
-    Trainer,
-    TrainerCallback,
-    TrainingArguments,
-    set_seed,
-)
+from transformers import EarlyStoppingCallback, TrainerCallback, set_seed
 
 from model_export.corpus.table import Corpus
 from model_export.training.labels import Labels
 from model_export.training.network import FineTuned, Network, load_config
-from model_export.training.recipe import WARMUP_SHARE, WEIGHT_DECAY, Recipe
+from model_export.training.recipe import Recipe
 from model_export.training.rows import texts_of
+from model_export.training.trainer import WeightedTrainer, arguments_for
 from patentriage.render.console import notice, progress
 from patentriage.triage.model import DELIMITERS
 from patentriage.triage.targets import Target
 
 SAVE_EVERY_STEPS = {"cpu": 50, "gpu": 500}  # a few minutes of work
-# Float32 weights, gradients and Adam's two moments, and a half-precision copy.
-BYTES_PER_PARAMETER = 18
-BYTES_PER_ACTIVATION = 64  # for each token, layer and hidden unit: a generous estimate
 
 Example = dict[str, Any]
 
@@ -62,77 +50,6 @@ def examples(network: Network, corpus: Corpus) -> list[Example]:
             ids["input_ids"], risks, weights / weights.mean(), strict=True
         )
     ]
-
-
-class WeightedTrainer(Trainer):  # type: ignore[misc]
-    """Weighs both outcomes equally, which is the scale that a risk is stated on."""
-
-    def __init__(self, network: Network, arguments: TrainingArguments, **options: Any) -> None:
-        super().__init__(network.model, arguments, processing_class=network.tokenizer, **options)
-        self.model_accepts_loss_kwargs = False  # so the Trainer averages over accumulated batches
-        self.remove_callback(PrinterCallback)
-
-    def compute_loss(self, model: Any, inputs: Any, return_outputs: bool = False, **_: Any) -> Any:
-        outputs = model(input_ids=inputs["input_ids"], attention_mask=inputs["attention_mask"])
-        logits = outputs.logits.float()
-        loss = torch.nn.functional.binary_cross_entropy_with_logits(
-            logits[:, 1] - logits[:, 0], inputs["labels"], inputs["weight"]
-        )
-        return (loss, outputs) if return_outputs else loss
-
-
-def arguments_for(
-    recipe: Recipe, network: Network, rows: list[Example], folder: Path, **overrides: Any
-) -> TrainingArguments:
-    on_cpu = not torch.accelerator.is_available()
-    arguments = TrainingArguments(
-        output_dir=str(folder),
-        **{
-            "num_train_epochs": recipe.epochs,
-            "learning_rate": recipe.learning_rate,
-            "warmup_steps": WARMUP_SHARE,
-            "weight_decay": WEIGHT_DECAY,
-            "seed": recipe.seed,
-            "train_sampling_strategy": "group_by_length",
-            "use_cpu": on_cpu,
-            "dataloader_pin_memory": torch.cuda.is_available(),
-            "ddp_find_unused_parameters": False,
-            "remove_unused_columns": False,
-            "prediction_loss_only": True,
-            "save_strategy": "epoch",
-            "save_total_limit": 2,
-            "restore_callback_states_from_checkpoint": True,
-            "logging_strategy": "no",
-            "report_to": "none",
-            "disable_tqdm": True,
-            **_precision(on_cpu),
-            **overrides,
-        },
-    )
-    devices = arguments.world_size * max(arguments.n_gpu, 1)
-    share = math.ceil(recipe.batch_size / devices)
-    at_once = _rows_that_fit(network.model, max(len(row["input_ids"]) for row in rows))
-    size = max(n for n in range(1, share + 1) if share % n == 0 and n <= max(at_once, 1))
-    arguments.per_device_train_batch_size = arguments.per_device_eval_batch_size = size
-    arguments.gradient_accumulation_steps = share // size
-    return arguments
-
-
-def _precision(on_cpu: bool) -> dict[str, bool]:
-    if torch.cuda.is_available():
-        return {"bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16": True}
-    # Without these instructions bf16 is emulated, and far slower than float32.
-    return {"bf16": on_cpu and torch.cpu._is_avx512_bf16_supported()}
-
-
-def _rows_that_fit(model: Any, tokens: int) -> int:
-    if torch.cuda.is_available():
-        memory = torch.cuda.get_device_properties().total_memory * 0.9
-    else:
-        memory = psutil.virtual_memory().total * 0.6
-    activations = tokens * model.config.num_hidden_layers * model.config.hidden_size
-    spare = memory - model.num_parameters() * BYTES_PER_PARAMETER
-    return int(spare / (activations * BYTES_PER_ACTIVATION))
 
 
 class Watch(TrainerCallback):  # type: ignore[misc]
@@ -174,7 +91,7 @@ def fine_tune(
         stopping = {"eval_strategy": "epoch", "load_best_model_at_end": True}
         options["eval_dataset"] = examples(network, validation)
         options["callbacks"].append(EarlyStoppingCallback())
-    arguments = arguments_for(recipe, network, rows, steps, **stopping)
+    arguments = arguments_for(recipe, steps, **stopping)
     trainer = WeightedTrainer(network, arguments, **options)
     last = _last_whole_checkpoint(steps)
     if last and trainer.is_world_process_zero():
@@ -194,7 +111,6 @@ def fine_tune(
         "precision": trainer.accelerator.mixed_precision.replace("no", "fp32"),
         "processes": arguments.world_size,
         "device_batch": arguments.per_device_train_batch_size,
-        "accumulation": arguments.gradient_accumulation_steps,
         "validation_losses": [round(loss, 4) for loss in losses],
     }
 

@@ -14,8 +14,12 @@ import pytest
 from model_export.corpus.seen import seen_by
 from model_export.corpus.table import read_corpus
 from model_export.release.calibrate import calibrate
+from model_export.training import trainer
+from model_export.training.finetune import examples, new_network
 from model_export.training.labels import Labels
 from model_export.training.network import Network
+from model_export.training.recipe import Recipe
+from model_export.training.rows import prepare
 
 BRISK = ("--learning-rate", 0.003, "--epochs", 2)
 BY_THE_WORD = ["GRANTED", "REJECTED_103"] * 5
@@ -27,6 +31,8 @@ def made(result):
 
 def test_two_processes_train_a_teacher_whose_student_learns_from_it(cli, table, tiny, screen):
     rows = planted.outcomes(400)
+    # A few texts are so long that only the process that gets them must split its batch.
+    rows[:6] = [(name, title, f"{text} " * 12, status) for name, title, text, status in rows[:6]]
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node", 2]
@@ -37,7 +43,7 @@ def test_two_processes_train_a_teacher_whose_student_learns_from_it(cli, table, 
     assert result.returncode == 0, result.stderr
     teacher = made(result)
     facts = teacher["training"]
-    assert (facts["processes"], facts["device_batch"], facts["accumulation"]) == (2, 8, 1)
+    assert (facts["processes"], facts["device_batch"]) == (2, 8)
     assert teacher["held_out"]["auroc"] > 0.95
     assert teacher["threshold"]
     assert str(tiny) not in Path("big/manifest.json").read_text()
@@ -102,6 +108,21 @@ def test_a_mistake_is_named_before_any_work(cli, table, tiny, rows, options, mes
     name = table(planted.outcomes(12)[rows])
     assert message in cli("train", name, "--base", tiny, "-o", "new", *options, status=2).stderr
     assert not list(Path().glob("new*"))
+
+
+def test_a_batch_in_parts_gives_the_same_gradient(table, tiny, monkeypatch):
+    corpus = prepare(read_corpus(Path(table(planted.outcomes(11)))), seed=0)
+    recipe, gradients = Recipe(str(tiny)), []
+    for tokens in (10_000, 150):
+        monkeypatch.setattr(trainer, "CPU_TOKENS", tokens)
+        network = new_network(recipe, corpus.target)
+        arguments = trainer.arguments_for(recipe, Path("steps"), bf16=False)
+        coach = trainer.WeightedTrainer(network, arguments)
+        coach.current_gradient_accumulation_steps = 1
+        coach.training_step(network.model, coach.data_collator(examples(network, corpus)))
+        gradients.append(np.concatenate([p.grad.flatten() for p in network.parameters()]))
+    assert np.abs(gradients[0]).max() > 0.01
+    assert np.allclose(*gradients, atol=1e-5)
 
 
 def test_calibration_recovers_a_temperature_and_finds_no_threshold_in_noise():
