@@ -16,8 +16,8 @@ from eval_suite.benchmarks.training import train_once
 
 FIELDS = {"NOT_GRANTED": ("A61", "C"), "GRANTED": ("G06", "H")}  # medicine, chemistry; computing
 # Of each field. The student also reads texts that the teacher did not, without their labels.
-ROWS = {"test": 100, "validation": 30, "train": 64, "student": 96}
-TEACHER = ["--base", "base", "--epochs", 1, "--batch-size", 8, "--learning-rate", 5e-5]
+ROWS = {"test": 80, "validation": 20, "train": 48, "student": 48}
+TEACHER = ["--base", "base", "--epochs", 1, "--batch-size", 4, "--learning-rate", 5e-5]
 STUDENT = ["--layers", 4, "--epochs", 2, "--batch-size", 8, "--learning-rate", 1e-4]
 
 
