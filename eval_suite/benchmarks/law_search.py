@@ -48,6 +48,10 @@ def cases(paper: Paper, law: Law) -> Iterator[Case]:
                 yield Case(name, of_statement(question, statement), day, cited)
 
 
+def held_out(papers: dict[str, Paper], law: Law) -> list[Case]:
+    return [case for year in sorted(papers.keys() - TUNED_ON) for case in cases(papers[year], law)]
+
+
 def asked() -> list[Case]:
     answers = tomllib.loads(ASKED.read_text(encoding="utf-8"))
     return [Case(text, text, None, {*find(place)[0].readings}) for text, place in answers.items()]
@@ -55,7 +59,7 @@ def asked() -> list[Case]:
 
 def methods(law: Law) -> dict[str, Callable[[Case], list[Place]]]:
     index = Index(law)
-    unembedded = Searcher(law, _Unembedded(law))
+    early = unembedded(law)
     index.embed("cpu")
     searcher = Searcher(law, index, "cpu")
     nothing = np.zeros(len(index.entries), np.float32)
@@ -66,16 +70,21 @@ def methods(law: Law) -> dict[str, Callable[[Case], list[Place]]]:
     return {
         "eqe law search": lambda c: [hit.place for hit in searcher.search(c.text, K, c.day)],
         "the same, before embedding": lambda c: [
-            hit.place for hit in unembedded.search(c.text, K, c.day)
+            hit.place for hit in early.search(c.text, K, c.day)
         ],
         "BM25 alone": lambda c: ranked(index.keywords.scores(c.text), c),
         "MiniLM alone": lambda c: ranked(nothing + searcher.similarities(c.text), c),
     }
 
 
-class _Unembedded(Index):
-    def vectors(self) -> None:
-        return None
+def unembedded(law: Law) -> Searcher:
+    """Search as it is in the first seconds after an import."""
+
+    class WithoutVectors(Index):
+        def vectors(self) -> None:
+            return None
+
+    return Searcher(law, WithoutVectors(law))
 
 
 def is_hit(case: Case, found: list[Place]) -> bool:
@@ -106,7 +115,7 @@ def interval(among: list[Case], hits: list[bool]) -> str:
 def main() -> None:
     papers, law = real_papers(), imported_texts()
     tuning = [case for year in TUNED_ON for case in cases(papers[year], law)]
-    others = [c for year in sorted(papers.keys() - TUNED_ON) for c in cases(papers[year], law)]
+    others = held_out(papers, law)
     fixed = commonest(tuning)
     compared = methods(law) | {"the tuning years' ten commonest": lambda case: fixed}
     sets = {"Short questions tuned on": asked(), "Years tuned on": tuning, "Other years": others}

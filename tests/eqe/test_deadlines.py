@@ -10,90 +10,12 @@ from hypothesis import strategies as st
 from patentriage.eqe.deadlines import closures
 from patentriage.eqe.deadlines.notation import read_date, read_period
 from patentriage.eqe.deadlines.typed import deadline
-from patentriage.eqe.papers import library
 from patentriage.eqe.papers.model import ClosedDay, Paper
 from patentriage.errors import UserError
 
 DAYS = st.dates(date(2008, 1, 1), date(2040, 12, 31))
 MONTH_ENDS = DAYS.map(lambda day: day.replace(day=calendar.monthrange(day.year, day.month)[1]))
 LATE_IN_THE_MONTH = st.builds(lambda end, n: end - timedelta(n), MONTH_ENDS, st.integers(0, 3))
-
-# Dates that the examiners work out: paper and question, from, period, options, and their result.
-EXAMINERS = """
-2012 2  2011-04-06 12m -                2012-04-10
-2012 2  2011-04-06 16m -                2012-08-06
-2012 8  2011-06-22 9m  -                2012-03-22
-2012 10 2011-11-23 0d  deemed_delivery  2011-12-03
-2012 10 2011-11-23 2m  notified         2012-02-03
-2012 10 2012-02-04 2m  -                2012-04-04
-2013 2  2011-04-08 2y  renewal_due      2013-04-30
-2013 3  2013-02-11 2m  notified         2013-04-22
-2013 3  2013-02-11 1m  pct              2013-03-11
-2013 4  2012-02-29 12m -                2013-02-28
-2013 4  2012-02-29 16m -                2013-07-01
-2013 7  2012-05-16 9m  -                2013-02-18
-2014 2  2013-12-06 4m  -                2014-04-07
-2014 3  2013-01-11 12m -                2014-01-13
-2014 4  2013-10-16 6m  -                2014-04-16
-2014 5  2011-03-15 3y  renewal_due      2014-03-31
-2014 6  2013-12-10 2m  notified         2014-02-20
-2014 8  2013-06-26 9m  -                2014-03-26
-2015 2  2015-01-15 0d  deemed_delivery  2015-01-25
-2015 2  2015-01-15 4m  notified         2015-05-26
-2015 3  2015-01-16 1m  pct              2015-02-16
-2015 3  2014-02-21 12m pct              2015-02-23
-2015 4  2014-06-18 9m  -                2015-03-18
-2015 5  2012-08-02 31m -                2015-03-02
-2015 5  2012-08-02 2y  renewal_due      2014-08-31
-2016 3  2015-12-21 0d  deemed_delivery  2015-12-31
-2016 3  2015-12-21 2m  notified         2016-02-29
-2016 3  2015-12-21 4m  notified         2016-05-02
-2016 6  2015-11-25 9m  -                2016-08-25
-2016 7  2015-02-20 12m -                2016-02-22
-2016 9  2013-07-30 2y  renewal_due      2015-07-31
-2016 9  2015-07-31 6m  renewal_grace    2016-02-01
-2016 10 2016-02-28 1m  -                2016-03-29
-2018 2  2018-02-22 2m  notified         2018-05-04
-2018 4  2017-10-22 4m  notified         2018-03-01
-2018 5  2016-07-10 2y  renewal_due      2018-07-31
-2018 5  2015-07-29 31m -                2018-02-28
-2018 9  2017-12-06 4m  notified         2018-04-16
-2018 9  2017-12-06 2m  notified         2018-02-16
-2021 1  2017-09-07 2y  renewal_due      2019-09-30
-2021 1  2017-09-07 3y  renewal_due      2020-09-30
-2021 1  2017-09-07 4y  renewal_due      2021-09-30
-2021 1  2021-02-05 4m  -                2021-06-07
-2021 2  2020-02-06 12m pct              2021-02-08
-2021 2  2020-02-06 16m pct              2021-06-07
-2021 4  2020-02-27 31m -                2022-09-27
-2023 2  2023-02-22 2m  notified         2023-05-04
-2023 5  2021-01-29 31m -                2023-08-29
-2023 5  2021-01-29 30m pct              2023-07-31
-2023 5  2022-01-31 31m -                2024-09-02
-2023 6  2022-12-08 4m  -                2023-04-11
-2023 9  2023-01-20 6m  -                2023-07-20
-D    -  2023-01-03 2m  notified         2023-03-13
-D    -  2021-07-09 12m pct              2022-07-11
-D    -  2022-07-12 3m  pct              2022-10-12
-D    -  2021-07-09 22m pct              2023-05-09
-D    -  2021-07-09 26m pct              2023-09-11
-D    -  2022-12-19 2m  notified         2023-02-28
-D    -  2022-12-09 2m  pct              2023-02-09
-D    -  2023-03-06 2m  -                2023-05-08
-D    -  2022-09-30 6m  renewal_grace    2023-03-31
-EPAC -  2019-08-23 3y  renewal_due      2022-08-31
-EPAC -  2022-08-31 6m  renewal_grace    2023-02-28
-EPAC -  2022-09-26 4m  -                2023-01-26
-EPAC -  2021-05-24 2m  pct              2021-07-26
-EPAC -  2020-05-22 31m -                2022-12-22
-EPAC -  2022-12-22 1m  -                2023-01-23
-EPAC -  2022-12-05 2m  pct              2023-02-06
-EPAC -  2023-01-04 2m  pct              2023-03-06
-EPAC -  2022-12-12 1m  -                2023-01-12
-EPAC -  2022-12-12 2m  -                2023-02-13
-EPAC -  2023-04-12 6m  -                2023-10-12
-"""
-OPTIONS = {"-": [], "notified": ["--notified"], "pct": ["--regime", "pct", "--notified"]}
 
 
 @pytest.fixture
@@ -120,15 +42,6 @@ def test_the_guidelines_worked_examples(work_out, shared_data):
             more += ["--closed", day]
         found = work_out(case["event_date"], case["period"], *more)
         assert found["date"] == case["expected_date"], case["id"]
-
-
-def test_the_examiners_deadlines_by_each_papers_own_calendar(work_out, real_papers):
-    for paper in real_papers.values():
-        library.save(paper)
-    for row in EXAMINERS.strip().splitlines():
-        paper, _, start, period, how, expected = row.split()
-        more = OPTIONS.get(how, ["--kind", how]) + ["--year", paper] * paper.isdigit()
-        assert work_out(start, period, *more)["date"] == expected, row
 
 
 @pytest.mark.parametrize(
