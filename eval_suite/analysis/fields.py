@@ -10,6 +10,7 @@ from patentriage.stats.ranking import Array
 from patentriage.triage.centres import CENTRES
 
 FEWEST_ROWS = 30
+FEWEST_OF_EACH = 10  # outcome, for a field's AUROC
 SMALL = "Unknown, or too small"
 SECTIONS = {
     "A": "human necessities",
@@ -42,6 +43,11 @@ def groups(fields: Array) -> dict[str, Array]:
     )
 
 
+def _auroc(adverse: Array, risk: Array) -> float | None:
+    enough = min(adverse.sum(), (~adverse).sum()) >= FEWEST_OF_EACH
+    return auroc(adverse, risk) if enough else None
+
+
 def by_field(cases: Cases) -> Figures:
     kind, fields = fields_of(cases)
     rows = [
@@ -49,7 +55,7 @@ def by_field(cases: Cases) -> Figures:
             "name": name,
             **accuracy(cases.right[among]),
             "n_adverse": int(cases.adverse[among].sum()),
-            "auroc": auroc(cases.adverse[among], cases.risk[among]),
+            "auroc": _auroc(cases.adverse[among], cases.risk[among]),
             "adverse_recall": share(cases.right[among & cases.adverse]),
             "coverage": share(cases.confident[among]),
             "confident_accuracy": share(cases.right[among & cases.confident]),

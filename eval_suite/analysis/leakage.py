@@ -92,7 +92,8 @@ def _findings(figures: Figures, n: int) -> Iterator[str]:
         if confound["telling"]:
             yield (
                 f"A row's {confound['name']} alone predicts its outcome (AUROC "
-                f"{confound['auroc']:.2f}), so a model can score by recognising that."
+                f"{confound['auroc']:.2f}; 0.50 is chance), so a model can look good by "
+                "recognising that."
             )
     if (repeats := figures["repeats"]) > MANY_REPEATS * n:
         yield (

@@ -82,46 +82,22 @@ def thresholds(
     if output:
         storage.require_vacant(output)
     elif needs and not dry_run and model == "starter":
-        raise UserError(
-            "The starter is built in. Add -o DIR to store thresholds with a copy of it."
-        )
+        raise UserError("The starter is built in. Add -o DIR to store thresholds with a copy.")
     with needs_extra("train"):
-        from eval_suite.analysis import leakage
         from eval_suite.cases.selection import load_cases
         from eval_suite.report.terminal import print_plans
-        from eval_suite.thresholds import choosing, storing
+        from eval_suite.thresholds.fitting import fit
     from patentriage.triage.model import find_model
 
     cases = load_cases(corpus, find_model(model), device=device)
-    sample, locator = choosing.sample_of(cases)
-    plan = None
-    if target_accuracy is not None:
-        plan = choosing.for_accuracy(sample, target_accuracy, by_centre)
-        if not plan.by_centre and (by_centre or locator):
-            notice(choosing.why_one_threshold(sample))
-    elif escalation_budget is not None:
-        plan = choosing.for_budget(sample, escalation_budget)
-    chosen = plan and plan.figures(sample)
-    destination = None
-    if plan and chosen and chosen["met"] and not dry_run:
-        storing.store(cases, sample, locator, plan, destination := output or cases.folder)
-
-    figures = {
-        "chosen": chosen,
-        "menu": choosing.menu(sample),
-        "n": len(sample.risk),
-        "adverse_share": float(sample.adverse.mean()),
-        "left_out": cases.left_out,
-        "leaks": leakage.check(cases)["findings"],
-        "stored_in": destination and str(destination),
-    }
+    destination = None if dry_run else output or cases.folder
+    figures = fit(cases, target_accuracy, escalation_budget, by_centre, destination)
     if output_format == "json":
         print_json(figures)
     else:
         print_plans(figures, sys.stdout)
-    if destination:
+    if figures["stored_in"]:
         notice(f"Stored. To use them: patentriage screen FILE --model {output or model}")
-    elif chosen:
+    elif needs:
         notice("Nothing was stored.")
-    if chosen and not chosen["met"]:
-        sys.exit(Exit.SOME_FAILED)
+        sys.exit(Exit.DONE if figures["chosen"]["met"] else Exit.SOME_FAILED)

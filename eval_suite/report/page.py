@@ -96,7 +96,7 @@ def _language_model(report: Figures) -> Section:
         return Section("Language model", NO_LLM)
     lead = (
         f"{llm['llm']} replied for a sample of {llm['n']:,} rows, {llm['n_adverse']:,} of them "
-        f"adverse. It may have read these applications in its own training. {' '.join(llm['notes'])}"
+        f"adverse. It may have met them in its own training. {' '.join(llm['notes'])}"
     )
     if not llm["n"]:
         return Section("Language model", lead)

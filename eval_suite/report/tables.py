@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from eval_suite.analysis.fields import FEWEST_ROWS
+from eval_suite.analysis.fields import FEWEST_OF_EACH, FEWEST_ROWS
 from eval_suite.analysis.methods import Figures
 from eval_suite.report.numbers import count, p_value, percent, points, score, span, threshold
 from patentriage.stats.classification import RATES
@@ -127,7 +127,10 @@ def pairs(duels: list[Figures]) -> Table:
     headings = columns(
         "Pair|Only the first right|Only the second right|Accuracy gain|p|p, adjusted"
     )
-    note = "McNemar's exact test, with Holm's adjustment for the number of pairs."
+    note = (
+        "McNemar's exact test, with Holm's adjustment for the number of pairs. Where one outcome "
+        "is rare, accuracy rewards a method for ignoring it, and AUROC is the better guide."
+    )
     return Table("Are the differences real?", headings, rows, note)
 
 
@@ -185,7 +188,8 @@ def sweep(report: Figures) -> Table:
 
 
 def randomisation(test: Figures) -> str:
-    return f"{test['reached']:,} of {test['trials']:,} random routings did as well (p = {test['p']:.2g})."
+    reached, trials, p = test["reached"], test["trials"], test["p"]
+    return f"{reached:,} of {trials:,} random routings did as well (p = {p:.5f})."
 
 
 def confident_half(report: Figures) -> Table:
@@ -239,6 +243,7 @@ def plan_by_centre(plan: Figures) -> Table:
 
     rows = [[name, threshold(c["threshold"]), *cells(c)] for name, c in plan["centres"].items()]
     rows.append(["All", "" if rows else threshold(plan["threshold"]), *cells(plan)])
+    rows += [[f"  {side} risk", "", *cells(plan[f"{side}_risk"])] for side in ("lower", "higher")]
     return Table("Thresholds", columns("Likely centre|Threshold|Cases|Confident|Right"), rows)
 
 
@@ -252,7 +257,8 @@ def fields(report: Figures) -> Table:
         ]
         for f in report["fields"]["rows"]
     ]
-    note = "The rows name no art units, so CPC sections stand in." * (kind == "CPC section")
+    note = "The rows name no art units, so CPC sections stand in. " * (kind == "CPC section")
+    note += f"An AUROC needs {FEWEST_OF_EACH} rows of each outcome."
     if not rows:
         note = f"No field has {FEWEST_ROWS} rows. This needs the column art_unit, or main_cpc."
     headings = (

@@ -8,7 +8,7 @@ from rich.table import Table as Grid
 
 from eval_suite.analysis.methods import Figures
 from eval_suite.report import tables
-from eval_suite.report.numbers import count, percent, score, span, threshold
+from eval_suite.report.numbers import count, percent, score, span
 from patentriage.render.console import console, table
 from patentriage.render.escape import plain
 

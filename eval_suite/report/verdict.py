@@ -8,8 +8,8 @@ from patentriage.triage.targets import TARGETS
 FEWEST_OF_EACH = 30
 GRADES = {
     0.80: "The model tells the two outcomes apart well. It still does not replace a search.",
-    0.65: "The model has a modest signal: use it to decide what to look at first, not what to file.",
-    0.00: "The model has only a weak signal: treat its score as a hint, and decide on other grounds.",
+    0.65: "The model has a modest signal: let it choose what to read first, not what to file.",
+    0.00: "The model has only a weak signal: take its score as a hint, and no more.",
 }
 
 
@@ -34,9 +34,10 @@ def _headline(report: Figures) -> str:
 def _leaks(report: Figures) -> Iterator[str]:
     yield from report["leakage"]["findings"]
     if (within := report["leakage"]["auroc_within_confounds"]) and within["auroc"] is not None:
+        same = " and ".join(", ".join(within["same"]).rsplit(", ", 1))
         yield (
-            f"Among applications with the same {' and '.join(within['same'])}, the model's AUROC "
-            f"is {within['auroc']:.2f} ({within['n']:,} rows; 0.50 is chance)."
+            f"Among the {within['n']:,} rows that can be compared within the same {same}, the "
+            f"model's AUROC is {within['auroc']:.2f}."
         )
 
 
@@ -44,10 +45,13 @@ def _skill(report: Figures) -> Iterator[str]:
     goal, model = TARGETS[report["corpus"]["target"]], report["methods"]["Classifier"]
     adverse, (low, high) = report["corpus"]["parts"]["tested"]["n_adverse"], model["auroc_interval"]
     yield (
-        f"Given one {goal.adverse_group} and one {goal.favourable_group} application, it scored the "
-        f"{goal.adverse_group} one higher {100 * model['auroc']:.0f} times in 100 (plausibly "
+        f"Given one {goal.adverse_group} and one {goal.favourable_group} application, it scored "
+        f"the {goal.adverse_group} one higher {100 * model['auroc']:.0f} times in 100 (plausibly "
         f"{100 * low:.0f} to {100 * high:.0f}). A coin toss gets 50."
     )
+    simple = {name: m["auroc"] for name, m in report["methods"].items() if name != "Classifier"}
+    best = max(simple, key=simple.__getitem__)
+    yield f"The best other method ({best}) gets {100 * simple[best]:.0f} such pairs in 100 right."
     commoner = goal.adverse_group if 2 * adverse > model["n"] else goal.favourable_group
     yield (
         f"It labelled {model['accuracy']:.0%} of {model['n']:,} applications rightly: "
@@ -55,9 +59,11 @@ def _skill(report: Figures) -> Iterator[str]:
         f"{model['favourable']['recall']:.0%} of the others. Always answering “{commoner}” gets "
         f"{max(adverse, model['n'] - adverse) / model['n']:.0%}."
     )
-    simple = {name: m["auroc"] for name, m in report["methods"].items() if name != "Classifier"}
-    best = max(simple, key=simple.__getitem__)
-    yield f"The best other method ({best}) orders such a pair rightly {100 * simple[best]:.0f} times in 100."
+    if model["adverse"]["recall"]:
+        yield (
+            f"Of those that it labelled {goal.adverse_group}, {model['adverse']['precision']:.0%} "
+            f"were, against {adverse / model['n']:.0%} of all."
+        )
 
 
 def _routing(report: Figures) -> Iterator[str]:
@@ -76,7 +82,7 @@ def _language_model(report: Figures) -> Iterator[str]:
     if not (llm := report["llm"]):
         return
     if llm["incomplete"]:
-        yield f"{llm['incomplete']:,} sampled rows lack replies from {llm['llm']}, and are left out."
+        yield f"{llm['incomplete']:,} sampled rows lack replies, and are left out."
     if llm["n"] and (sent := llm["escalated"])["n"]:
         unread = llm["methods"]["Full triage"]["no_verdict"]
         yield (
@@ -90,11 +96,11 @@ def _language_model(report: Figures) -> Iterator[str]:
 def _cautions(report: Figures) -> Iterator[str]:
     leakage, model, corpus = report["leakage"], report["model"], report["corpus"]
     if not leakage["training_rows_tested"] and (seen := sum(leakage["training"].values())):
-        yield f"{seen:,} rows were left out because the model was trained on them or their relatives."
+        yield f"{seen:,} rows were left out: the model was trained on them or their relatives."
     if shared := sum(leakage["splits"].values()):
-        yield f"The splits overlap: {shared:,} test rows have a duplicate or relative in another split."
+        yield f"The splits overlap: {shared:,} test rows have a copy or relative in another split."
     if indexed := sum((leakage["index"] or {}).values()):
-        yield f"{indexed:,} test rows or their relatives are in the index. None retrieved itself or them."
+        yield f"{indexed:,} test rows have a copy or relative in the index, and never retrieve it."
     if not leakage["training_rows_known"]:
         yield "The model does not record what it was trained on, so it may have seen these rows."
     if used := leakage["threshold_rows"]:

@@ -71,6 +71,9 @@ class Plan:
             "threshold": self.threshold,
             **everyone,
             "centres": centres,
+            # Where one outcome is rare, a fine accuracy overall can hide that it is called badly.
+            "higher_risk": _kept(sample, kept, is_adverse(sample.risk)),
+            "lower_risk": _kept(sample, kept, ~is_adverse(sample.risk)),
         }
 
 
@@ -122,12 +125,6 @@ def for_accuracy(sample: Sample, target: float, by_centre: bool = False) -> Plan
     # Thin centres prove little, so separate thresholds can leave few cases confident.
     enough = separate.confident(sample).sum() > CENTRE_COVERAGE * common.confident(sample).sum()
     return separate if enough else common
-
-
-def why_one_threshold(sample: Sample) -> str:
-    if sample.large_centres:
-        return "All centres share a threshold: their own (--by-centre) leave far fewer confident."
-    return f"All centres share a threshold: by the column art_unit, none has {CENTRE_ROWS} cases."
 
 
 def menu(sample: Sample) -> list[dict[str, Any]]:

@@ -37,6 +37,8 @@ def test_a_target_is_stored_and_screen_routes_by_it(fit, screen, evaluate, appli
     ideas = screen(rows)
     right, confident = ideas["label"] == rows["status"], ideas["route"] == "confident"
     assert (confident.sum(), right[confident].mean()) == (plan["confident"], plan["accuracy"])
+    higher = confident & (ideas["risk"] > 0.5)
+    assert plan["higher_risk"]["accuracy"] == right[higher].mean()
 
     alike = ideas["risk"] >= 0.9
     record = ideas["track_record"][alike].iloc[0]
