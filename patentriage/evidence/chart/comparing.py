@@ -11,7 +11,8 @@ from pathlib import PurePath
 
 import numpy as np
 
-from patentriage.evidence.chart.features import features_of, split_quotes
+from patentriage.evidence.chart import clauses
+from patentriage.evidence.chart.features import features_of
 from patentriage.evidence.chart.model import Cell, Chart, Column, Cover
 from patentriage.evidence.embedder import Embedder, search_text
 from patentriage.evidence.index import Index
@@ -121,7 +122,9 @@ class Charter:
     ) -> tuple[list[Passage], dict[str, list[int]]]:
         """The quotes, and for each term the quotes that have it."""
         passages = [("abstract", abstract), *self._index.passages(record_id), ("title", title)]
-        quotes = [Passage(place, quote) for place, text in passages for quote in split_quotes(text)]
+        quotes = [
+            Passage(place, quote) for place, text in passages for quote in clauses.quotes(text)
+        ]
         places: dict[str, list[int]] = {}
         for n, quote in enumerate(quotes):
             for term in specific_terms(quote.text):

@@ -1,33 +1,22 @@
-"""Splits an abstract or a claim into features, and a reference into passages to quote."""
+"""Splits an abstract or a claim into features."""
 
 import re
-from collections.abc import Callable, Iterator
-from itertools import dropwhile, pairwise
+from itertools import dropwhile
 
 from patentriage.errors import UserError
+from patentriage.evidence.chart import clauses
 from patentriage.evidence.words import specific_terms
 from patentriage.intake.idea import Idea
 
-LONGEST_WORDS = 50
-SHORTEST_QUOTE_WORDS = 10
-
-_ABBREVIATIONS = ("e.g", "i.e", "fig", "figs", "no", "nos", "pat", "al", "approx", "vs", "wt")
-_SENTENCE_END = r"[.!?]" + "".join(rf"(?<!\b{re.escape(word)}\.)" for word in _ABBREVIATIONS)
-_NEW_ELEMENT = r"an?|at least one|one or more|means for"
-# Each alternative ends where the next clause starts.
-_BREAK = re.compile(
-    rf"""[;:]\s | {_SENTENCE_END}(?<!\b[A-Z]\.)(?<!^\d\.)\s(?=(?-i:[A-Z])|\W)
-    | ,\s(?=(?:and\s|or\s)?(?:{_NEW_ELEMENT.replace(" ", "[ ]")})\s | and\sthe\s | whose\s)
-    | \s(?=wherein\b | whereby\b | characteri[sz]ed\s(?:in|by)\b | [•●▪])""",
-    re.IGNORECASE | re.VERBOSE,
-)
 _OPENING = re.compile(
     r"""^(?:[\s"•●▪*–-]+ | \(?(?:[a-z]|[ivx]+|\d{1,2})\)\s | \d{1,3}\s?\.\s | (?:and|or|wherein)\b,?
     | characteri[sz]ed\s(?:in\sthat|by)\b
     | abstract(?:\sof\sthe\sdisclosure)?(?=:|\s(?-i:[A-Z])))+""",
     re.IGNORECASE | re.VERBOSE,
 )
-_CLOSING = re.compile(r"(?:,?\s(?:and|or|(?:further\s)?compris(?:es|ing)))?[\s,;:.]*$")
+_CLOSING = re.compile(
+    r"(?:,? (?:and|or|further|compris(?:es|ing)|(?:the|said) \w+(?= compris))\b|[ ,;:.]){1,8}$"
+)
 _PARENT = re.compile(
     r"^.{0,250}?\b(?:claims?\s(\d+)(?:\s?(?:,|or|to|and|-|–)\s?\d+)*|"
     r"(?:preceding|previous|foregoing)\sclaims?)\b[\s,]*",
@@ -72,51 +61,35 @@ def _with_inherited(claims: dict[int, str], number: int) -> list[str]:
 
 
 def split_features(text: str) -> list[str]:
-    """Each is a stretch of the text. An opening such as "A method comprising" is none."""
-    clauses = dropwhile(lambda clause: not _telling(clause), _clauses(text))
-    runs = _joined(clauses, lambda run: len(_telling(run)) >= 2)
-    return list(dict.fromkeys(_CLOSING.sub("", _OPENING.sub("", run)) for run in runs))
+    """Each is a stretch of the text. "A method comprising" and the like are none."""
+    features: list[str] = []
+    # Where a drafter has parted the features with semicolons, commas lie within them.
+    parted = ";" in text
+    statements = dropwhile(lambda statement: not _telling(statement), clauses.statements(text))
+    for statement in clauses.joined(statements, _is_complete):
+        whole = parted and statement.count(" ") <= clauses.LONGEST_WORDS
+        items = [statement] if whole else clauses.items(statement)
+        for item in clauses.joined(items, lambda run: len(_telling(run)) >= 2):
+            features += map(_trimmed, clauses.shortened(item))
+    kept = (feature for feature in features if feature and not _refers_back(feature, text))
+    return list(dict.fromkeys(kept)) or [_trimmed(text) or text]
+
+
+def _refers_back(feature: str, text: str) -> bool:
+    """Such as "the top layer", left over from "the top layer comprising"."""
+    found = re.fullmatch(r"(?:for each )?(?:the|said)((?: [\w-]+){1,3})", feature)
+    return bool(found and text.count(found[1]) > 1)
+
+
+def _is_complete(statement: str) -> bool:
+    """Not "divides the space into:" or "wherein n is 2", which need the words around them."""
+    leads_on = re.search(r"\b(?:to|into|of|for|by|from|with): $", statement)
+    return bool(_telling(statement)) and not leads_on
+
+
+def _trimmed(clause: str) -> str:
+    return _CLOSING.sub("", _OPENING.sub("", clause))
 
 
 def _telling(clause: str) -> frozenset[str]:
-    return specific_terms(re.sub("(?i)computer.implemented", "", _OPENING.sub("", clause)))
-
-
-def split_quotes(text: str) -> list[str]:
-    runs = _joined(_clauses(text), lambda run: run.count(" ") >= SHORTEST_QUOTE_WORDS)
-    return [run.strip() for run in runs]
-
-
-def _clauses(text: str) -> Iterator[str]:
-    cuts = [0, *(found.end() for found in _BREAK.finditer(text)), len(text)]
-    for start, end in pairwise(cuts):
-        yield from _shortened(text[start:end])
-
-
-def _shortened(clause: str) -> Iterator[str]:
-    """A long clause is halved, at a comma if one is near the middle."""
-    if clause.count(" ") <= LONGEST_WORDS:
-        yield clause
-        return
-    third, middle = len(clause) // 3, len(clause) // 2
-    commas = [found.end() + third for found in re.finditer(", ", clause[third:-third])]
-    spaces = (found.end() for found in re.finditer(r" (?=.)", clause))
-    cut = min(commas or spaces, key=lambda place: abs(place - middle))
-    yield from _shortened(clause[:cut])
-    yield from _shortened(clause[cut:])
-
-
-def _joined(clauses: Iterator[str], stands_alone: Callable[[str], bool]) -> list[str]:
-    """A clause that says too little goes with the next or, at the end, the last."""
-    runs: list[str] = []
-    waiting = ""
-    for clause in clauses:
-        waiting += clause
-        if stands_alone(waiting):
-            runs.append(waiting)
-            waiting = ""
-    if waiting and runs:
-        runs[-1] += waiting
-    elif waiting.strip():
-        runs.append(waiting)
-    return runs
+    return specific_terms(re.sub("(?i)computer.implemented", "", _trimmed(clause)))
