@@ -1,6 +1,7 @@
 """Grounded requests, through the real SDKs against a server on this machine."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -79,6 +80,11 @@ def test_an_edition_of_another_time_is_flagged(grounding):
     missing, unfit = grounding.cautions(PAPER)
     assert "Rules relating to Fees" in missing and "EPC Rules (2023-11-01)" in unfit
     assert "Amended on 2023-11-01" in grounding.brief(PAPER, [QUESTION])
+
+
+def test_claim_analysis_gets_the_provisions_on_patentability(grounding):
+    brief = grounding.brief(PAPER, [replace(QUESTION, part="claims")] * 2)
+    assert re.findall(r"^\[(.*)\]", brief, re.M) == ["Art. 54 EPC", "Art. 56 EPC"]
 
 
 def test_the_examiners_report_makes_no_difference(grounding):

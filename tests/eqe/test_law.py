@@ -155,6 +155,8 @@ def test_editions_stand_side_by_side(law, record):
     assert letter("--on", "23 February 2015") == (TEN_DAYS, False)
     assert letter("--on", "2023-11-01") == (OWN_DATE, False)
     assert letter("--on", "2012-03-05") == (TEN_DAYS, True)
+    assert len(record("law", "remove", "old.csv")) == 1
+    assert letter("--on", "2015-02-23") == (OWN_DATE, True)
 
 
 def test_without_the_embedder_the_law_is_still_imported(cli, record, monkeypatch):

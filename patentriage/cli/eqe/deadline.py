@@ -18,8 +18,12 @@ from patentriage.settings import one_of
 @click.option("--notified", is_flag=True, help="It runs from notification of that document.")
 @click.option("--received", metavar="DATE", help="When the document really arrived.")
 @click.option("--closed", multiple=True, metavar="DATE", help="A further closed day. Repeatable.")
-@click.option("--regime", type=one_of("epc", "pct"), default="epc", help="[default: epc]")
-@click.option("--kind", type=one_of(*map(str, Kind)), default="period", metavar="KIND")
+@click.option(
+    "--regime", type=one_of("epc", "pct"), default="epc", help="Whose Rules apply.  [default: epc]"
+)
+@click.option(
+    "--kind", type=one_of(*map(str, Kind)), default="period", metavar="KIND", help="See above."
+)
 @click.option("--office", type=one_of("epo", "other"), help="Where a PCT act is due.")
 @click.option("--year", metavar="Y", help="Use the calendar and the date of this exam paper.")
 @options.table_or_json
@@ -39,6 +43,7 @@ def deadline(
 
     \b
     patentriage eqe deadline --from "15 January 2015" --period 4m --notified
+    patentriage eqe deadline --from 2023-05-10 --period 2y --kind renewal_due
 
     \b
     KIND              --from                   --period

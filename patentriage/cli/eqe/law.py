@@ -80,6 +80,19 @@ def list_(output_format: str) -> None:
     _print_editions(library.load().editions, output_format)
 
 
+@law.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--edition", "day", metavar="DATE", callback=_day, help="Only that of this date.")
+@options.table_or_json
+def remove(file: Path, day: str | None, output_format: str) -> None:
+    """Forget the editions that came from FILE, and list them. The file itself is left alone.
+
+    \b
+    patentriage eqe law remove rules-2015.csv
+    """
+    _print_editions(library.remove(file.name, day), output_format)
+
+
 def _print_editions(editions: Sequence[Edition], output_format: str) -> None:
     keys = ("text", "edition", "provisions", "file")
     rows = [(str(e.instrument), e.date, len(e.provisions), e.file) for e in editions]
@@ -92,7 +105,9 @@ def _print_editions(editions: Sequence[Edition], output_format: str) -> None:
 
 @law.command()
 @click.argument("text")
-@click.option("-k", type=click.IntRange(1, 100), default=10, metavar="N", help="[default: 10]")
+@click.option(
+    "-k", type=click.IntRange(1, 100), default=10, metavar="N", help="How many.  [default: 10]"
+)
 @on
 @options.setting("device")
 @options.table_or_json

@@ -23,6 +23,7 @@ _NUMBERS = (
 class _Languages(parser.parserinfo):
     """Month names in the EPO's three languages."""
 
+    JUMP = [*parser.parserinfo.JUMP, "the"]  # noqa: RUF012
     MONTHS = [  # noqa: RUF012 (dateutil is configured by class attributes)
         ("Jan", "January", "Januar", "janvier"),
         ("Feb", "February", "Februar", "février", "fevrier"),

@@ -17,10 +17,11 @@ from patentriage.llm.tools import offer
 if TYPE_CHECKING:
     from patentriage.eqe.law.search import Hit, Searcher
 
-# Passages for one question. Eight make about 2,000 tokens, which leaves a small model room.
-PASSAGES = {"legal": 8, "claims": 4}
+PASSAGES = 8  # for a question: about 2,000 tokens, which leaves a small model room
+# Claim analysis is about a product, whose words would find nothing of use in the law.
+FOR_CLAIMS = ("Art. 54 EPC", "Art. 56 EPC", "Art. 84 EPC", "Art. 123(2) EPC", "Rule 43(4) EPC")
 OPENING = (
-    "A search found these provisions for the questions below. Some may not matter, and others that "
+    "These provisions were picked for the questions below. Some may not matter, and others that "
     "do may be missing. Cite only provisions that you have seen or are sure of."
 )
 
@@ -67,10 +68,11 @@ class Grounding:
 
     def _hits(self, question: Question, day: str | None) -> list["Hit"]:
         """Each statement's best passage, then each one's second best, and so on."""
-        count = PASSAGES.get(question.part, PASSAGES["legal"])
+        if question.part == "claims":
+            return [hit for citation in FOR_CLAIMS for hit in self._searcher.cited(citation, day)]
         rankings = [
-            tools.find(self._searcher, of_statement(question, statement), count, day)
+            tools.find(self._searcher, of_statement(question, statement), PASSAGES, day)
             for statement in question.statements
         ]
         in_turn = dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*rankings))))
-        return list(islice(in_turn, count))
+        return list(islice(in_turn, PASSAGES))

@@ -2,18 +2,18 @@
 
 import re
 
+from patentriage.eqe.law.query import DATE
 from patentriage.eqe.papers.model import Question, Statement
 
 DEADLINES, PATENTABILITY, OTHER = KINDS = ("deadlines", "novelty and inventive step", "other")
 
-_MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
-_DATE = rf"(?:\d\d? (?:{_MONTH})|(?:{_MONTH}) \d{{4}}|\d\d?\.\d\d?\.\d{{4}}|today|tomorrow)"
+_ACT = r"\b(?:files?|filed|pays?|paid|requests?|enters?|submits?)\b"
 _TIME_LIMIT = re.compile(
     r"time.limit|deadline|\bperiod\b|expir|\blast day|at the latest|in (?:due|good) time|too late"
     r"|\bdue (?:on|date|in)|(?:f[ae]ll|falls|is|was|be|are) due|deemed.{0,20}(?:notified|delivered)"
-    r"|within .{0,20}(?:day|week|month|year)"
-    rf"|(?:\bby|until|before|later than|on or before) (?:the end of )?{_DATE}"
-    rf"|(?:can|may|could|must|validly|possible)\b.*\b(?:file|pay|paid|request|enter).*{_DATE}",
+    r"|within .{0,20}(?:day|week|month|year)|months from"
+    rf"|(?:\bby|until|before|later than) (?:the end of )?(?:{DATE})"
+    rf"|{_ACT}.*(?:{DATE})|(?:{DATE}).*{_ACT}|\b(?:still|validly) {_ACT}.*\btoday",
     re.I,
 )
 _NOVELTY = re.compile(

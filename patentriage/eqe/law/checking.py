@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache, partial
 from typing import Any
 
 from patentriage.eqe.law import citations
@@ -49,13 +50,13 @@ class Finding:
 
 def check(text: str, law: Law, day: str | None = None) -> list[Finding]:
     """One finding for each citation, in order. `day` is when the text was written, if known."""
-    findings = []
+    findings, judge = [], cache(partial(_judge, law=law, day=day))
     for citation in citations.find(text):
         if citation.foreign:
             reason = "Only the EPC, the PCT and the EPC Guidelines can be imported."
             findings.append(Finding(str(citation), citation.written, Verdict.UNKNOWN, reason, None))
             continue
-        judged = [(*_judge(place, law, day), place) for place in citation.readings]
+        judged = [(*judge(place), place) for place in citation.readings]
         verdict, reason, place = min(judged, key=lambda one: list(Verdict).index(one[0]))
         findings.append(Finding(str(place), citation.written, verdict, reason, place))
     return findings

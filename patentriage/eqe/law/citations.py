@@ -15,7 +15,8 @@ _SAME_LENGTH = str.maketrans(
 
 _LABEL = rf"(?:\d\d?[a-z]?|[a-z]|[ivx]{{2,5}})(?: ?-? ?{LATIN})?"
 _BRACKETS = rf"(?: {{0,2}}\( ?{_LABEL} ?\)|(?<=\))[a-z]\)|(?<=[)\d]) [a-z]\)(?= +(?:EPC|PCT)))"
-_NUMBER = rf"\d{{1,4}}(?:[ .]{{0,2}}{LATIN}|(?-i:[a-z]))?(?:\.\d\d?(?: ?{LATIN})?)?(?![a-z\d])"
+_INSERTED = rf"(?:[ .]{{0,2}}{LATIN}(?: (?=\.\d))?|(?-i:[a-z]))"
+_NUMBER = rf"\d{{1,4}}{_INSERTED}?(?:\.\d\d?(?: ?{LATIN})?)?(?![a-z\d])"
 _ITEM = rf"{_NUMBER}(?:\.(?=\())?{_BRACKETS}*"
 _AND = r"(?: *, *(?:and +|or +)?| +(?:and/or|and|or|to|[&+]|with|in conjunction with) +| ?[-/] ?)"
 _MONTH = r"jan|feb|mar|apr|may\b|jun|jul|aug|sep|oct|nov|dec[e. ]"
@@ -102,11 +103,8 @@ def _provisions(text: str) -> Iterator[Citation]:
         word, written = match["word"].lower(), _tidy(match[0])
         if word in ("a", "r", "a.") and not name and "(" not in match["items"]:
             continue  # A4 paper, or a substituent R1
-        if (
-            word == "art"
-            and not name
-            and text[: match.start()].lower().endswith(("prior ", "the "))
-        ):
+        before = text[max(0, match.start() - 6) : match.start()].lower()
+        if word == "art" and not name and before.endswith(("prior ", "the ")):
             continue
         if name == "other":
             yield Citation(match.start(), written, (), written)
@@ -189,5 +187,5 @@ def _guidelines(text: str) -> Iterator[Citation]:
 
 def _decisions(text: str) -> Iterator[Citation]:
     for match in _DECISION.finditer(text):
-        if not text[: match.start()].endswith("CA/"):
+        if not text.endswith("CA/", 0, match.start()):
             yield Citation(match.start(), _tidy(match[0]), (), "{} {}/{}".format(*match.groups()))

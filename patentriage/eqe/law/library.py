@@ -26,8 +26,21 @@ def index_folder() -> Path:
 
 def save(edition: Edition) -> None:
     """Its name comes from its text, so importing it again replaces it."""
-    path = folder() / f"{edition.instrument.name.lower()}-{edition.digest}.json"
-    storage.write_document(path, edition.to_dict(), FORMAT_VERSION)
+    storage.write_document(_path(edition), edition.to_dict(), FORMAT_VERSION)
+
+
+def remove(file: str, day: str | None) -> list[Edition]:
+    """Forget the editions that came from a file of this name."""
+    found = [e for e in load().editions if e.file == file and day in (None, e.date)]
+    if not found:
+        raise UserError(f"No such edition came from {file}. See: patentriage eqe law list")
+    for edition in found:
+        _path(edition).unlink()
+    return found
+
+
+def _path(edition: Edition) -> Path:
+    return folder() / f"{edition.instrument.name.lower()}-{edition.digest}.json"
 
 
 def load(required: bool = True) -> "Law":

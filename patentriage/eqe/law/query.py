@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from patentriage.eqe.papers.model import Question, Statement
 
 _MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
+DATE = rf"(?:\d\d? )?(?:{_MONTH}) \d{{4}}|\d\d? (?:{_MONTH})|\d\d?\.\d\d?\.\d{{4}}"
 _INSTRUCTION = re.compile(r"For each of (?:the )?statements.{0,120}?true or false\W*", re.S)
 # The particulars of a case match nothing in the law but the Guidelines' worked examples.
 _PARTICULARS = re.compile(
-    rf"(?:\d\d? )?(?:{_MONTH}) \d{{4}}|\d\d? (?:{_MONTH})|\d\d?\.\d\d?\.\d{{4}}|\b[Tt]oday\b"
-    r"|\b(?!PCT|WO)[A-Z]{2}(?:-\w{1,3}|\d\d?)\b|(?<=PCT)-\w{1,3}\b"
+    rf"{DATE}|\b[Tt]oday\b"
+    r"|\b(?!PCT|WO)[A-Z]{2}(?:-\w{1,3}|\d\d?)\b|(?<=PCT)-\w{1,3}\b"  # EP-A, US1
 )
 _PCT = re.compile(r"pct|international|receiving office|national phase|\b(?:ipea|isa|wipo)\b", re.I)
 

@@ -50,12 +50,18 @@ class Searcher:
         query = Query.read(text)
         with self._one_at_a_time:
             ranked = self._ranked(query, k, day)
-        cited = list(dict.fromkeys(self._cited(text, day)))
+        cited = list(dict.fromkeys(self.cited(text, day)))
         covered = {hit.place.provision for hit in cited}
         found = (
             self._hit(e.place, e.text, day) for e in ranked if e.place.provision not in covered
         )
         return list(chain(cited, found))[:k]
+
+    def cited(self, text: str, day: str | None) -> Iterator[Hit]:
+        for citation in citations.find(text):
+            hits = (self._look_up(place, day) for place in citation.readings)
+            if hit := next(filter(None, hits), None):
+                yield hit
 
     def widen(self, hit: Hit, day: str | None, longest: int) -> Hit:
         """The whole provision in place of a paragraph, unless that would be too long."""
@@ -86,12 +92,6 @@ class Searcher:
         scores = {text: KEYWORDS * words[text] + self.similarities(text) for text in words}
         mixed = POINT * scores[query.point] + (1 - POINT) * scores[query.whole]
         return self.ranker(day).rank(mixed, k, query.about_pct)
-
-    def _cited(self, text: str, day: str | None) -> Iterator[Hit]:
-        for citation in citations.find(text):
-            hits = (self._look_up(place, day) for place in citation.readings)
-            if hit := next(filter(None, hits), None):
-                yield hit
 
     def _look_up(self, place: Place, day: str | None) -> Hit | None:
         """An item comes with its paragraph, since it is not a sentence by itself."""
