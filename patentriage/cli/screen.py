@@ -3,16 +3,19 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from patentriage.cli import options
 from patentriage.cli.escalating import Escalating, escalation_options
+from patentriage.cli.referencing import Referencing, reference_options
 from patentriage.errors import Exit, UserError
+from patentriage.intake.columns import Reading
 from patentriage.intake.inputs import Inputs
-from patentriage.render import records
+from patentriage.render import formats
 from patentriage.render.console import notice, progress
 from patentriage.render.output import open_output
 from patentriage.settings import one_of
@@ -22,24 +25,21 @@ if TYPE_CHECKING:
     from patentriage.triage.result import Result
     from patentriage.triage.tally import Tally
 
-FORMATS = ("table", "json", "jsonl", "csv")
-
 
 @click.command()
 @options.idea_files
 @click.option(
     "--format",
     "output_format",
-    type=one_of(*FORMATS),
+    type=one_of(*formats.WRITERS),
     help="Output format.  [default: the suffix of -o, else table]",
 )
 @click.option(
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file."
 )
+@options.reading
 @options.setting("model", "NAME|DIR")
-@options.setting("index", "NAME|DIR")
-@options.setting("evidence")
-@options.setting("k", "N")
+@reference_options
 @options.setting("threshold", "T")
 @options.setting("device")
 @click.option(
@@ -53,6 +53,8 @@ def screen(
     files: tuple[str, ...],
     output_format: str | None,
     output: Path | None,
+    reading: Reading,
+    referencing: Referencing,
     device: str,
     fail_on: tuple[str, ...],
     escalating: Escalating,
@@ -60,12 +62,14 @@ def screen(
 ) -> None:
     """Score ideas for obviousness risk, and show similar cases.
 
-    Give text files (a title line, then the abstract), tables with title and abstract columns
-    (CSV, JSONL, Parquet), folders of them, or - for standard input.
+    Give disclosures (DOCX, PDF, Markdown, USPTO XML, or text with a title line), tables with title
+    and abstract columns (XLSX, CSV, JSONL, Parquet), folders of them, or - for standard input.
 
     \b
     patentriage screen idea.txt
-    patentriage screen portfolio.csv --index ours -o results.csv
+    patentriage screen disclosure.docx --against pdfs/ --chart -o memo.docx
+    patentriage screen draft.docx --against lens.csv --claim 1 --ids ids.xlsx
+    patentriage screen portfolio.xlsx --index ours -o results.html
     patentriage screen idea.txt --dry-run
     patentriage screen idea.txt --escalate
     """
@@ -73,11 +77,11 @@ def screen(
     from patentriage.triage.pipeline import Choices, Pipeline
     from patentriage.triage.tally import Tally
 
-    output_format = output_format or _format_of(output)
-    inputs = Inputs(files)
-    if output and inputs.includes(output):
-        raise UserError(f"{output} is also an input. Write the results to another file.")
+    output_format = formats.format_for(output_format, output)
+    inputs = Inputs(files, replace(reading, titles_suffice=False))
+    referencing.check_files(inputs, output)
     total = inputs.count()
+    formats.check_room(output_format, total)
     tally = Tally(fail_on)
 
     if escalating.llm.dry_run:
@@ -86,7 +90,8 @@ def screen(
     with ExitStack() as stack:
         compute = stack.enter_context(compute_for(device, total, output))
         out = stack.enter_context(open_output(output, output_format))
-        pipeline = Pipeline(Choices(**choices), compute)
+        search, tally.unread = referencing.prepare(inputs, device)
+        pipeline = Pipeline(Choices(**choices, **search), compute)
         results = pipeline.screen(inputs)
         if escalation := escalating.start(pipeline.basis.model):
             stack.enter_context(escalation.client)
@@ -98,7 +103,8 @@ def screen(
         results = tally.count(results, advance)
         if output_format != "table" or output or total == 1:
             results = _announce(results)
-        _write(results, output_format, out)
+        results = stack.enter_context(referencing.listed(results, pipeline.basis, output_format))
+        formats.writer(output_format)(results, out)
         if not tally.scored:
             raise UserError("Nothing was scored.")  # which leaves an existing -o file as it was
 
@@ -108,7 +114,7 @@ def screen(
         notice(f"Language model: {escalation.client.budget}.")
         if escalation.interrupted:
             raise KeyboardInterrupt
-    sys.exit(Exit.MATCHED if tally.matched else Exit.SOME_FAILED if tally.failed else Exit.DONE)
+    sys.exit(Exit.MATCHED if tally.matched else tally.status)
 
 
 def _preview(
@@ -119,14 +125,7 @@ def _preview(
     price = escalation.client.price
     previews = escalation.previews(_announce(tally.count(results, lambda: None)))
     print_previews(previews, output_format, price.source if price else None)
-    return Exit.UNUSABLE if not tally.scored else Exit.SOME_FAILED if tally.failed else Exit.DONE
-
-
-def _format_of(output: Path | None) -> str:
-    suffix = output.suffix.lower().lstrip(".") if output else ""
-    if suffix in ("xlsx", "docx", "html", "pdf", "parquet"):
-        raise UserError(f"Cannot write .{suffix} files. The formats are: {', '.join(FORMATS)}.")
-    return suffix if suffix in FORMATS else "table"
+    return tally.status
 
 
 def _announce(results: Iterable["Result"]) -> Iterator["Result"]:
@@ -135,17 +134,3 @@ def _announce(results: Iterable["Result"]) -> Iterator["Result"]:
         if result.error:
             notice(f"{result.idea.id}: {result.error}")
         yield result
-
-
-def _write(results: Iterable["Result"], output_format: str, out: TextIO) -> None:
-    if output_format == "table":
-        from patentriage.render.screening import write_table
-
-        write_table(results, out)
-    else:
-        writers = {
-            "json": records.write_json,
-            "jsonl": records.write_jsonl,
-            "csv": records.write_csv,
-        }
-        writers[output_format](results, out)

@@ -64,6 +64,13 @@ class Inputs:
     def count(self) -> int:
         return sum(source.count(self._reading) for source in self._sources)
 
+    def without(self, others: "Inputs") -> Iterator[Idea]:
+        """The ideas of those files that `others` does not read."""
+        theirs = {Path(source.name).resolve() for source in others._sources}
+        for source in self._sources:
+            if Path(source.name).resolve() not in theirs:
+                yield from source.ideas(self._reading)
+
     def includes(self, path: Path) -> bool:
         files = (Path(source.name) for source in self._sources if source.piped is None)
         return path.exists() and any(file.exists() and path.samefile(file) for file in files)

@@ -1,9 +1,7 @@
 """Splits claims and a description into passages that can be cited."""
 
 import re
-from collections.abc import Sequence
 
-from patentriage.errors import UserError
 from patentriage.intake.idea import Passage, tidy
 
 PARAGRAPH_NUMBER = re.compile(r"^\[\s*(\d{3,5})\s*\]\s*")
@@ -17,11 +15,6 @@ _STATUS = re.compile(
     r"^\((?:original|new|(?:currently |previously )?(?:amended|presented))\) ", re.I
 )
 _CANCELLED = re.compile(r"\((?:cancell?ed|deleted)\)\.?", re.I)
-_DEPENDS = re.compile(
-    r",? (?:of|in|to|per|(?:according to|in accordance with|as \w+ in)) "
-    r"(?:any (?:one )?of (?:the )?)?claims? (\d+)(?:(?:,|, or| or| to| and|\s?[-–]) ?\d+)*,?",
-    re.I,
-)
 
 
 def claims_in(text: str) -> list[Passage]:
@@ -50,15 +43,3 @@ def description_in(text: str) -> list[Passage]:
         return [Passage(f"[{number}]", tidy(words)) for number, words in pairs if words.strip()]
     lines = filter(None, map(tidy, text.splitlines()))
     return [Passage(f"description, paragraph {n}", line) for n, line in enumerate(lines, 1)]
-
-
-def whole_claim(passages: Sequence[Passage], number: int) -> str:
-    """A dependent claim includes the claim that it refers to (35 U.S.C. 112(d)): the first, if
-    it names several."""
-    claims = {place: text for place, text in passages if place.startswith("claim ")}
-    if (text := claims.get(f"claim {number}")) is None:
-        raise UserError(f"It has no claim {number}." if claims else "It has no claims.")
-    parent = _DEPENDS.search(text)
-    if not parent or int(parent[1]) >= number:
-        return text
-    return f"{whole_claim(passages, int(parent[1])).rstrip('. ')}; {text[parent.end() :].strip()}"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from patentriage.render.escape import plain, to_json
 
 if TYPE_CHECKING:
-    from rich.console import Console
+    from rich.console import Console, RenderableType
     from rich.table import Table
 
 LOG_EVERY_SECONDS = 10
@@ -30,6 +30,17 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> "Table":
         grid.add_column(plain(heading), overflow="fold")
     for row in rows:
         grid.add_row(*("" if cell is None else plain(str(cell)) for cell in row))
+    return grid
+
+
+def labelled(rows: Iterable[tuple[str, "RenderableType"]]) -> "Table":
+    from rich.table import Table
+
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(style="bold", no_wrap=True)
+    grid.add_column(overflow="fold")
+    for row in rows:
+        grid.add_row(*row)
     return grid
 
 

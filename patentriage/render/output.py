@@ -17,8 +17,10 @@ def open_output(path: Path | None, output_format: str) -> Iterator[TextIO]:
             sys.stdout.reconfigure(encoding="utf-8")  # data must not depend on the locale
         yield sys.stdout
         return
+    # Without a byte-order mark, Excel reads a CSV file in the local code page.
+    encoding = "utf-8-sig" if output_format == "csv" else "utf-8"
     with atomic_file(path) as file:
-        text = io.TextIOWrapper(file, "utf-8", errors="replace", newline="", write_through=True)
+        text = io.TextIOWrapper(file, encoding, errors="replace", newline="", write_through=True)
         try:
             yield text
         finally:

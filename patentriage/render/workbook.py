@@ -1,7 +1,7 @@
 """Writes XLSX workbooks in which text stays text."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from math import isfinite
 from typing import Any, BinaryIO
@@ -20,6 +20,7 @@ class Sheet:
     headings: Sequence[str]
     rows: Sequence[Sequence[object]]  # text, numbers, booleans, dates and None
     wrap: bool = False  # for rows that are to be read, more than sorted
+    scales: Mapping[str, range] = field(default_factory=dict)  # the marks that a column accepts
 
 
 def write_workbook(out: BinaryIO, sheets: Mapping[str, Sheet]) -> None:
@@ -60,6 +61,15 @@ def _fill(book: Any, page: Any, sheet: Sheet) -> None:
                 page.write_string(line, column, _text(value), styles[str])
     for column, width in enumerate(widths):
         page.set_column(column, column, min(width, MAX_WIDTH))
+    for name, marks in sheet.scales.items():
+        column = sheet.headings.index(name)
+        rule = {
+            "validate": "integer",
+            "criteria": "between",
+            "minimum": marks[0],
+            "maximum": marks[-1],
+        }
+        page.data_validation(1, column, max(len(sheet.rows), 1), column, rule)
     page.freeze_panes(1, 0)
     page.autofilter(0, 0, len(sheet.rows), len(widths) - 1)
 

@@ -3,10 +3,13 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from patentriage.evidence.chart.model import Chart
 from patentriage.evidence.record import Match
+from patentriage.evidence.search_terms import SearchTerms
 from patentriage.intake.idea import Idea
 from patentriage.triage.model import Manifest
 from patentriage.triage.routing import Band, Route, band_of, confidence_of, is_adverse
+from patentriage.triage.standing import Standing
 from patentriage.triage.verdict import Verification
 
 
@@ -21,6 +24,9 @@ class Basis:
     index_kind: str = ""
     index_records: int = 0
     index_private: bool = True
+    index_years: tuple[int, ...] = ()  # its first and last, if its records have dates
+    index_updated: str = ""
+    search: str = ""
 
 
 @dataclass(frozen=True)
@@ -31,9 +37,16 @@ class Result:
     evidence: list[Match] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     cut: bool = False  # the abstract went on beyond the model's window
-    error: str | None = None  # why it was not scored or, if it has a risk, not verified
+    error: str | None = None  # why it was not scored or, if it has a risk, not charted or verified
     verification: Verification | None = None
     referred_to: str | None = None  # the language model that was to verify it
+    standing: Standing | None = None
+    chart: Chart | None = None
+    terms: SearchTerms | None = None
+
+    @property
+    def threshold(self) -> float | None:
+        return self.standing.threshold if self.standing else self.basis.threshold
 
     @property
     def label(self) -> str | None:
@@ -48,7 +61,7 @@ class Result:
 
     @property
     def band(self) -> Band | None:
-        return None if self.risk is None else band_of(self.risk, self.basis.threshold)
+        return None if self.risk is None else band_of(self.risk, self.threshold)
 
     @property
     def route(self) -> Route | None:
@@ -70,13 +83,17 @@ class Result:
             "id": self.idea.id,
             "title": self.idea.title,
             "abstract": self.idea.abstract,
+            "section": self.idea.section or None,
             "risk": self.risk,
             "label": self.label,
             "confidence": self.confidence,
             "band": self.band,
             "route": self.route,
             "decision": self.decision,
+            **(self.standing or Standing(None)).to_json(),
             "evidence": [match.to_json() for match in self.evidence],
+            "chart": self.chart and self.chart.to_json(),
+            "search_terms": self.terms and self.terms.to_json(),
             "verification": asdict(self.verification) if self.verification else None,
             "model": {
                 "name": model.name,

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 
+from patentriage.errors import Exit
 from patentriage.triage.result import Result
 from patentriage.triage.routing import Route
 
@@ -12,6 +13,7 @@ class Tally:
         self._fail_on = fail_on
         self.routes: Counter[Route] = Counter()
         self.failed = self.cut = self.adverse = 0
+        self.unread = 0  # references
 
     def count(self, results: Iterable[Result], advance: Callable[[], None]) -> Iterator[Result]:
         for result in results:
@@ -31,6 +33,12 @@ class Tally:
     def matched(self) -> bool:
         counts = {"risk": self.adverse, "uncertain": self.routes[Route.UNCERTAIN]}
         return any(counts[condition] for condition in self._fail_on)
+
+    @property
+    def status(self) -> Exit:
+        if not self.scored:
+            return Exit.UNUSABLE
+        return Exit.SOME_FAILED if self.failed or self.unread else Exit.DONE
 
     def __str__(self) -> str:
         counts = {**self.routes, "failed": self.failed, "too long and cut short": self.cut}

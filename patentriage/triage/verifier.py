@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from patentriage.evidence.chart.model import Chart
 from patentriage.evidence.record import Match
 from patentriage.llm import Endpoint, Reply, Request
 from patentriage.llm.messages import MAX_TOKENS
@@ -43,9 +44,10 @@ class Verifier:
         form, evidence, signal = _form(result), self._evidence(result), None
         if self.variant is Variant.VERIFY:
             signal = {"label": result.label, "confidence": round(result.confidence or 0, 2)}
+        chart = self._chart(result)
         request = Request(
-            prompt.user_text(result.idea, signal, evidence),
-            prompt.system_text(form, bool(signal), bool(evidence)),
+            prompt.user_text(result.idea, signal, evidence, chart),
+            prompt.system_text(form, bool(signal), bool(evidence), bool(chart)),
             schema=form.schema,
             temperature=self.temperature,
             max_tokens=self.max_tokens or MAX_TOKENS,
@@ -63,18 +65,21 @@ class Verifier:
         votes = [None if reply.error else _form(result).read(reply.text) for reply in replies]
         causes = "; ".join(dict.fromkeys(reply.error for reply in replies if reply.error))
         if (verdict := majority(votes)) is None:
-            return replace(result, error=f"Not verified ({causes or 'the votes are tied'}).")
+            return _failed(result, f"Not verified ({causes or 'the votes are tied'}).")
+        chart = self._chart(result)
+        supplied = self._evidence(result) + [c.reference for c in (chart.columns if chart else ())]
         verification = Verification(
             verdict.label,
             verdict.confidence,
             verdict.reasoning,
-            *split_cites(verdict, [match.record.id for match in self._evidence(result)]),
+            *split_cites(verdict, [match.record.id for match in supplied]),
             [vote.label if vote else None for vote in votes],
             endpoint.name,
             endpoint.url,
         )
-        error = f"A vote failed ({causes}); the others make a majority." if causes else None
-        return replace(result, verification=verification, error=error)
+        if causes:
+            result = _failed(result, f"A vote failed ({causes}); the others make a majority.")
+        return replace(result, verification=verification)
 
     def withholds(self, result: Result) -> bool:
         private = result.basis.index_private and not self.send_private_records
@@ -83,6 +88,14 @@ class Verifier:
     def _evidence(self, result: Result) -> list[Match]:
         hidden = self.withholds(result) or self.variant is Variant.ZERO_SHOT
         return [] if hidden else result.evidence
+
+    def _chart(self, result: Result) -> Chart | None:
+        """It quotes the index, so it goes only where the evidence may."""
+        return result.chart if self._evidence(result) else None
+
+
+def _failed(result: Result, error: str) -> Result:
+    return replace(result, error=f"{result.error or ''} {error}".strip())
 
 
 def _form(result: Result) -> Form:
