@@ -182,6 +182,20 @@ def statements(shown):
     return {s["id"]: s for question in shown["questions"] for s in question["statements"]}
 
 
+def asked(call):
+    """The statements that a call to the loopback server puts."""
+    ids, spans = list(KEY), re.findall(r"(\d+\.1) to (\d+\.4)", call.user.rpartition("each of")[2])
+    return [name for first, last in spans for name in ids[ids.index(first) : ids.index(last) + 1]]
+
+
+def candidate(answer, reason="I know about the kettle."):
+    """A script for that server, from a function of the call and the statement."""
+    return lambda call: "\n".join(f"**{n} {answer(call, n)}** {reason}" for n in asked(call))
+
+
+expert = candidate(lambda call, name: KEY[name])
+
+
 def write_sheet(answers, name="answers.csv"):
     rows = (f"{name},{'' if answer is None else answer}\n" for name, answer in answers.items())
     Path(name).write_text("statement,answer\n" + "".join(rows))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import made_up_exam as made_up
 import pytest
+from loopback import Loopback
 
 from patentriage.eqe.papers import facts
 
@@ -44,3 +45,20 @@ def record(cli):
         return json.loads(cli("eqe", *args, "--format", "json", status=status).stdout)
 
     return run
+
+
+@pytest.fixture
+def server(printed, monkeypatch):
+    """A model that knows every answer of the made-up paper, until its script is changed."""
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy")
+    with Loopback(made_up.expert) as running:
+        yield running
+
+
+@pytest.fixture
+def run(server, record):
+    def sit(*options, provider="anthropic", model=None, year=2017, status=0):
+        llm = server.options(provider, model)
+        return record("run", "--year", year, *llm, *options, status=status)
+
+    return sit

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 from pathlib import Path
 
 import made_up_exam as made_up
@@ -45,6 +46,32 @@ def test_each_question_has_what_it_needs_and_no_more(printed, record):
     assert having("runners") == [16, 17, 18, 19, 20]
     assert having("Page") == having("Legal questions") == having(SECRET) == []
     assert [q["number"] for q in questions if q["figures"]] == [11, 12, 13, 14, 15]
+
+
+@pytest.mark.parametrize(
+    ("printed_at_17", "cited_at_19"),
+    [
+        (["Claim IV.1", "A sledge of yew."], "Claim IV.1 is clear."),
+        (["1. A sledge of yew."], "The subject of claim 1 is new."),
+        (["The newly found D7 shows a sledge of yew."], "D7 is the closest art."),
+    ],
+)
+def test_what_one_question_prints_goes_to_another_that_cites_it(
+    take_in, record, printed_at_17, cited_at_19
+):
+    pages = made_up.paper_pages()
+    next(page for page in pages if "QUESTION 17" in page)[2:2] = printed_at_17
+    next(page for page in pages if "QUESTION 19" in page)[-2] = f"19.4 {cited_at_19}"
+    take_in(pages, made_up.report_pages())
+    questions = record("show", "--year", 2017)["questions"]
+    assert [q["number"] for q in questions if "of yew" in q["context"]] == [17, 19]
+
+
+def test_a_second_description_does_not_displace_documents_that_are_still_cited(take_in, record):
+    pages = made_up.paper_pages()
+    next(page for page in pages if "QUESTION 19" in page)[-2] = "19.4 It is novel over D1."
+    take_in(pages, made_up.report_pages())
+    assert "Candles" in record("show", "--year", 2017)["questions"][18]["context"]
 
 
 @pytest.mark.parametrize(
@@ -153,6 +180,31 @@ def test_an_online_paper_finds_its_annexes_anywhere(take_in, record, home, place
     assert len(stored) == 3 and SECRET not in "".join(stored)
 
 
+def test_annexes_under_new_titles_are_known_by_their_page_codes(take_in, record):
+    annexes = [
+        [
+            re.sub("Description|Documents for|Dokumente für", "Text", n)
+            if isinstance(n, str)
+            else n
+            for n in page
+        ]
+        for page in made_up.annex_pages()
+    ]
+    take_in(made_up.html(), made_up.repeating_report_pages(2024) + annexes)
+    contexts = [question["context"] for question in record("show", "--year", 2024)["questions"]]
+    assert ["burns oil" in text for text in contexts] == [False] * 10 + [True] * 5 + [False] * 5
+    assert "runners" in contexts[15] and "Lampe" not in "".join(contexts)
+
+
+def test_a_statement_too_short_to_show_its_language(take_in, record):
+    short = "<p>2. April 2024.</p><p>2 April 2024.</p><p>2 avril 2024.</p>"
+    page = re.sub(
+        "(Option 1:</strong>).*?(</div>)", rf"\1{short}\2", made_up.html().decode(), count=1
+    )
+    take_in(page.encode(), made_up.repeating_report_pages(2024))
+    assert statements(record("show", "--year", 2024))["1.1"]["text"] == "2 April 2024."
+
+
 def test_reasoning_that_follows_an_annex_stays_out_of_it(take_in, record):
     report = [
         *made_up.repeating_report_pages(2024),
@@ -209,6 +261,11 @@ def test_own_questions(cli, record):
     assert [exam["year"] for exam in record("list")] == ["firm-quiz", "sample"]
     result = record("score", "--year", "firm-quiz", made_up.write_sheet({"1": "B", "2": "true"}))
     assert (result["marks"], result["max_marks"], result["passed"]) == (1, 2, None)
+
+
+def test_the_example_questions(cli, record):
+    cli("eqe", "import", Path(__file__).parents[2] / "examples/questions.csv")
+    assert answers(record("show", "--year", "questions")) == {"1.1": True, "1.2": False, "2.1": "B"}
 
 
 @pytest.mark.parametrize(

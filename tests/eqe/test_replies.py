@@ -44,7 +44,7 @@ def each(template):
     [
         "3.{k} {V}",
         "3.{k}: {Word}. See Rule 3.1 PCT, which is correct here.",
-        "**3.{k} – {V}**\n\nThe opposite is true of the PCT. It would be true if the fee were paid.",
+        "**3.{k} – {V}**\n\nThe opposite is true of the PCT. It would be true if she paid.",
         "### Statement 3.{k}\n> {text}\n\nLet us see.\n\n**Answer:** {Word}",
         "3.{k} {text} - {Word}",
         "3.{k} {text}\n{Word}. Article 87 EPC may apply.",
@@ -54,7 +54,7 @@ def each(template):
         "{text} {Word}",
         "- **Statement 3.{k}** is {v}, because the period has not expired.",
         "| 3.{k} | {text} | {Word} | Art. 54 |",
-        "3.{k} We must ask whether it is true or false. The period ran out. Therefore, the statement is {v}.",
+        "3.{k} We ask whether it is true or false. Time ran out. Therefore, the statement is {v}.",
         "3.{k} True or false: {Word}",
         "{k}. {Word} - Rule 6 says so.",
         "{k}. {V}\n{text}",
@@ -86,7 +86,7 @@ def test_shapes_of_a_list(template):
         ("All four statements are false.", "FFFF"),
         ('{"3.1": true, "3.2": false, "3.3": "False", "3.4": "TRUE"}', "TFFT"),
         (
-            '```json\n[{"why": "No.", "answer": true, "id": "3.1"}, {"answer": false, "id": 3.2}]\n```',
+            '```json\n[{"why": "No.", "answer": true, "id": "3.1"},{"is": false, "id": 3.2}]\n```',
             "TF--",
         ),
         ("<think>3.1 FALSE? 3.2 TRUE</think>3.1 TRUE\n3.2 FALSE", "TF--"),
@@ -96,6 +96,17 @@ def test_shapes_of_a_list(template):
         ("3.1 TRUE\n3.2 TRUE\n\nFinal answers:\n3.1 FALSE\n3.2 TRUE", "FT--"),
         ("3.1 TRUE, see\nRule 3.2 PCT: false data do no harm.", "T---"),
         ("3.1 TRUE\n3.2 FALSE\n\nSummary\n| 3.1 | True |\n| 3.2 | False |", "TF--"),
+        ("3.1 FALSE. She needs one. This is true for all non-residents.", "F---"),
+        ("3.1 TRUE. The examiner disagreed. That is incorrect, see Art. 133.", "T---"),
+        ("3.1 TRUE. The opposite conclusion is wrong.\n3.2 FALSE. Result: correct date.", "TF--"),
+        ("3.1 FALSE. The statement is true for the EPC but not for the PCT.", "F---"),
+        ("3.1 FALSE, unless she asks for further processing.", "F---"),
+        ("3.3 FALSE\n3.4 TRUE\n\nWhy: statement 3.3 is false because of D1.", "--FT"),
+        ("1. True\n2. False, since:\n   1. one\n   2. two\n3. False\n4. True", "TFFT"),
+        ("The first statement is true. The second statement is false.", "TF--"),
+        ("True: 3.1, 3.4\nFalse: 3.2 and 3.3", "TFFT"),
+        ("3.1 I believe this is true.", "T---"),
+        ("3.1 FALSE, or on closer inspection, TRUE.", "T---"),
         ("3.1 FALSE. A correction under Rule 139 is possible.", "F---"),
     ],
 )
@@ -116,6 +127,7 @@ def test_other_shapes(reply, expected):
         "3.1 Neither true nor false.\n3.2 No fee is due.\n3.3 It is true that D1 has a lid.",
         "3.1 TRUE. The period has run out, so the statement is false.",
         "3.1 TRUE\n3.1 FALSE",
+        "3.1 The statement is correct as regards the date.\n3.2 This is true only in Spain.",
         "3.1 That does not mean the statement is true.",
         "True, False, True",
         "True",
@@ -138,6 +150,14 @@ def test_several_questions_with_their_own_numbering():
 def test_justification_leaves_out_the_verdict_and_the_echo():
     found = replies.read(f"**3.1** {TEXTS[0]}\nTRUE: Rule 134 extends it.\n3.2 FALSE", [question()])
     assert [given.justification for given in found.values()] == ["Rule 134 extends it.", ""]
+
+
+@pytest.mark.parametrize("answers", ["", "\n\n3.1 TRUE\n3.2 FALSE"])
+def test_reasoning_that_has_no_number_is_kept_but_gives_no_verdict(answers):
+    preface = "Under Article 999 EPC the answer is false for most applicants."
+    for questions, heading in ([question()], ""), ([question(2), question()], "Question 3\n"):
+        first = replies.read(heading + preface + answers, questions)["3.1"]
+        assert (first.answer, first.justification) == (bool(answers) or None, preface)
 
 
 @pytest.mark.parametrize(

@@ -3,22 +3,14 @@
 import base64
 import io
 import re
+import threading
 from pathlib import Path
 
 import made_up_exam as made_up
 import pytest
-from loopback import Fail, Loopback, Say
-from made_up_exam import KEY, SECRET
+from loopback import Fail, Say
+from made_up_exam import KEY, SECRET, asked, expert
 from pypdf import PdfReader
-
-
-def asked(call):
-    first, last = re.search(r"each of (\d+\.1) to (\d+\.4)", call.user).groups()
-    return list(KEY)[list(KEY).index(first) : list(KEY).index(last) + 1]
-
-
-def expert(call):
-    return "\n".join(f"**{name} {KEY[name]}** I know about the kettle." for name in asked(call))
 
 
 def attached(call):
@@ -27,21 +19,6 @@ def attached(call):
     return (
         documents and PdfReader(io.BytesIO(base64.b64decode(documents[0]["source"]["data"]))).pages
     )
-
-
-@pytest.fixture
-def server(printed, monkeypatch):
-    monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy")
-    with Loopback(expert) as running:
-        yield running
-
-
-@pytest.fixture
-def run(server, record):
-    def sit(*options, provider="anthropic", year=2017, status=0):
-        return record("run", "--year", year, *server.options(provider), *options, status=status)
-
-    return sit
 
 
 @pytest.mark.parametrize(
@@ -75,6 +52,20 @@ def test_temperature_repeats_and_no_justification(run, server):
     assert [call.body["temperature"] for call in server.calls] == [0.3] * 3
     assert "justif" not in server.calls[0].user
     assert (result["marks"], len(result["papers"][0]["repeats"])) == (50, 3)
+
+
+def test_some_questions_only(run, server, cli):
+    result = run("--question", 2, "--question", 3, "--question", 9, "--regime", "ten")
+    assert "each of 2.1 to 3.4, 9.1 to 9.4." in server.calls[0].user
+    assert (result["marks"], result["max_marks"], result["passed"]) == (15, 15, None)
+    wrong = ["--year", 2017, "--llm", "random", "--part", "legal", "--question", 11]
+    assert "no question 11 in its legal part" in cli("eqe", "run", *wrong, status=2).stderr
+
+
+def test_calls_overlap(run, server):
+    everyone = threading.Barrier(20, timeout=30)
+    server.script = lambda call: (everyone.wait(), expert(call))[1]
+    assert run()["marks"] == 100
 
 
 def test_a_run_resumes_and_is_scored_again_for_free(run, server, record, cli, monkeypatch):
@@ -134,7 +125,7 @@ def test_report(run, server, cli, record):
         "Claims part",
         "sample: whole paper",
     ]
-    assert [row["marks"] for row in whole["leaderboard"]][0] == 100
+    assert whole["leaderboard"][0]["marks"] == 100
     (duel,) = whole["paired"]
     assert (duel["wins"], duel["losses"], duel["p"] < 0.001) == (sum(KEY.values()), 0, True)
     assert legal["leaderboard"][0]["cost"] == pytest.approx(whole["leaderboard"][0]["cost"] / 2)

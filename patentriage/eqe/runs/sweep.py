@@ -64,6 +64,8 @@ def read(path: Path, overrides: Mapping[str, Any]) -> list[Plan]:
     shared = _load(path)
     named = ["models"] * isinstance(shared.get("models"), dict)
     tables = {key: shared.pop(key) for key in [*named, "experiment"] if key in shared}
+    if misplaced := tables.get("models", {}).keys() & _Experiment.model_fields:
+        raise UserError(f"{path.name}: move {min(misplaced)} above [models], or it names a model.")
     sweep = _checked(_Sweep, tables, path.name)
     _checked(_Experiment, shared, path.name)
 

@@ -34,16 +34,17 @@ _HEADING = re.compile(r"^[ \t>-]*(?:question|q) ?(\d+)(?!\d|\.\d)", re.I | re.M)
 _ORDINALS = ("first", "second", "third", "fourth")
 _ITEM = re.compile(
     rf"^[ \t|>\u2022-]*(?:(?:statement|option) \(?([1-9a-d])\b(?!\.\d)"
-    r"|\(?([1-9a-d])(?:[):]|\.(?!\d)| \|)"
-    rf"|(?:the )?({'|'.join(_ORDINALS)}) statement)",
+    r"|\(?([1-9a-d])(?:[):]|\.(?!\d)| \|))"
+    rf"|(?:^[ \t|>\u2022-]*|(?<=\. ))(?:the )?({'|'.join(_ORDINALS)}) statement",
     re.I | re.M,
 )
 _FINAL_LIST = re.compile(
-    r"(?:final|corrected|revised) (?:answer|verdict)s?\W*$|correction\W*$", re.I
+    r"(?:final|corrected|revised) (?:answer|verdict)s?\W*$|correct(?:ion|ed)\W*$", re.I
 )
 _TRAILER = re.compile(
     r"\n\W*(?:question \d+|summary|in summary|overall|final answers|to summari[sz]e)\b", re.I
 )
+_GROUPED = re.compile(rf"^\W*(true|false)(?: statements)?: ?({_IDS})\.? ?$", re.I | re.M)
 _ALL = re.compile(r"\ball (?:four |of the |the )*statements are (true|false)\s*(?:\.|$)", re.I)
 
 
@@ -58,6 +59,7 @@ def read(reply: str, questions: list[Question]) -> dict[str, Given]:
     """What the reply says of each statement that it speaks of."""
     text = _DECORATION.sub("", _from_json(_THINKING.sub("", reply).replace("\r", "")))
     text = re.sub(r"[^\S\n]+", " ", text.translate(_STRAIGHT_QUOTES))
+    text = _GROUPED.sub(r"\2: \1", text)
     statements = {s.id: s for question in questions for s in question.statements}
     passages = _passages(text, questions)
 
@@ -176,17 +178,16 @@ def _unnumbered(text: str, question: Question) -> list[Passage]:
                 statements[0].id, re.sub(rf"(?i)\A\W*(?:question )?{question.number}\b", "", text)
             )
         ]
-    starts = [(item.start(), item.end(), _position(item)) for item in _ITEM.finditer(text)]
-    if [position for *_, position in starts] != list(range(len(starts))) or len(starts) > len(
-        statements
-    ):
-        starts = []  # some other list: of reasons, say
-    if starts:
-        ends = [start for start, *_ in starts[1:]] + [len(text)]
-        return [
-            Passage(statements[k].id, text[start:end])
-            for (_, start, k), end in zip(starts, ends, strict=True)
-        ]
+    items = list(_ITEM.finditer(text))
+    for listed in (items, [item for item in items if not item[0].startswith(" ")]):  # not nested
+        positions = list(map(_position, listed))
+        # Any other list is one of reasons, say.
+        if listed and positions == list(range(len(statements)))[: len(listed)]:
+            ends = [item.start() for item in listed[1:]] + [len(text)]
+            return [
+                Passage(statement.id, text[item.end() : end])
+                for statement, item, end in zip(statements, listed, ends, strict=False)
+            ]
     words = _in_order(text, len(statements))
     return [Passage(s.id, word) for s, word in zip(statements, words, strict=False)]
 

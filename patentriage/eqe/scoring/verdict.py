@@ -17,8 +17,9 @@ _CUE = r"(?:answer|verdict|conclusion|result|assessment|evaluation|correction)"
 _DASHES = r"\u2013\u2014\u2192>-"
 _GAP = rf"[\s:=|\"'{_DASHES}]"
 _SUBJECT = (
-    r"(?:\b(?:statement|assertion|claim(?= is (?:true|false)))(?: [\d.]+)?(?: ?\"[^\n]*?\")?"
-    r"|(?:^ ?|(?<=[.,;] )|\b(?:so|therefore|thus|hence) )(?:this|that|it))"
+    r"(?:\b(?:statement|assertion|claim(?= is (?:true|false)))(?: (?P<named>[\d.]+))?"
+    r"(?: ?\"[^\n]*?\")?|(?:^ ?|(?<=[.,;] )|\b(?:so|therefore|thus|hence|think|believe) )"
+    r"(?P<pronoun>this|that|it))"
 )
 _NOT_A_VERDICT = r"(?! (?:that|to|statements|in (?:saying|stating))\b)"  # "it is true that"
 
@@ -52,11 +53,14 @@ _HEDGE_BEFORE = re.compile(
 )
 _HEDGE_AFTER = re.compile(
     r"[\"')\]]?,? ?(?:\?|\(?(?:only |but only )?"
-    r"(?:if|unless|provided|depending|in part|in some)\b)"
+    r"(?:if|unless|provided|depending|in part|in some|only|as regards|as far as|in ?so ?far"
+    r"|to the extent|(?:for|of|in|under) [^.\n]{1,40} but (?:not|true|false))\b)"
 )
+_PROVISO = re.compile(r"(?:, | \()(?:unless|provided)\b")  # "FALSE, unless..." is still FALSE
 _REVISION = re.compile(
     r"\b(?:(?:final|revised|corrected) (?:answer|verdict)|correction:|on reflection|wait[,:.!]"
-    r"|let me (?:reconsider|correct)|I was wrong|I made a mistake)",
+    r"|let me (?:reconsider|correct)|I was wrong|I made a mistake|corrected:"
+    r"|on (?:closer|second) (?:inspection|thought|reading))",
     re.I,
 )
 
@@ -78,8 +82,9 @@ _CHOSEN = [
 
 class Weight(IntEnum):
     ASIDE = 0  # said in passing
-    STATED = 1
-    FINAL = 2  # stated after "final answer" or a correction
+    LOOSE = 1  # "that is wrong", which may be about something other than the statement
+    STATED = 2
+    FINAL = 3  # stated after "final answer" or a correction
 
 
 class Finding(NamedTuple):
@@ -101,16 +106,35 @@ def findings(text: str, statement: Statement, final: bool = False) -> Iterator[F
     revised = revision.start() if (revision := _REVISION.search(text)) else len(text)
     for pattern in patterns:
         for found in pattern.finditer(text):
-            start, end = found.span("value")
-            if _HEDGE_BEFORE.search(text[max(0, start - 120) : start]) or _HEDGE_AFTER.match(
-                text, end
-            ):
+            if _is_hedged(found) or _is_about_another(found, statement):
                 continue
             answer = found["value"] if statement.choices else _truth(found)
-            if statement.choices and answer not in statement.choices:
-                continue
-            weight = Weight.FINAL if final or start > revised else Weight.STATED
-            yield Finding(answer, Weight.ASIDE if pattern is _SHOUTED else weight, found.span())
+            if not statement.choices or answer in statement.choices:
+                yield Finding(answer, _weight(found, final, revised), found.span())
+
+
+def _is_about_another(found: re.Match[str], statement: Statement) -> bool:
+    named = found.groupdict().get("named") or ""
+    return "." in named.strip(".") and named != statement.id
+
+
+def _is_hedged(found: re.Match[str]) -> bool:
+    text, (start, end) = found.string, found.span("value")
+    if found.re is _OPENING and _PROVISO.match(text, end):
+        return False
+    before = text[max(0, start - 120) : start]
+    return bool(_HEDGE_BEFORE.search(before) or _HEDGE_AFTER.match(text, end))
+
+
+def _weight(found: re.Match[str], final: bool, revised: int) -> Weight:
+    corrects = found.start("value") > revised
+    if found.re is _SHOUTED:
+        return Weight.FINAL if corrects else Weight.ASIDE
+    loose_word = found["value"].lower() in ("correct", "incorrect", "wrong")
+    of_the_statement = found.re is _OPENING or "statement" in found[0].lower()
+    if not corrects and (found.groupdict().get("pronoun") or (loose_word and not of_the_statement)):
+        return Weight.LOOSE
+    return Weight.FINAL if final or corrects else Weight.STATED
 
 
 def _truth(found: re.Match[str]) -> bool:
