@@ -16,13 +16,12 @@ from patentriage.render.console import progress
 from patentriage.stats.ranking import Array
 
 FORMAT_VERSION = 1
-CHUNK = 256
 
 
 def cached(
-    task: str, maker: str, texts: Sequence[str], make: Callable[[list[int]], Array]
+    task: str, maker: str, texts: Sequence[str], make: Callable[[list[int]], Array], step: int = 256
 ) -> Array:
-    """A row of float32 for each text. `make` is given the positions of those not yet known.
+    """A row of float32 for each text. `make` is given the positions of `step` not yet known.
 
     `maker` names everything else that the rows depend on.
     """
@@ -36,8 +35,8 @@ def cached(
             known = dict(database.execute("SELECT key, row FROM rows"))
             due = list({key: at for at, key in enumerate(keys) if key not in known}.values())
             with progress(task, len(due), bar=bool(due)) as advance:
-                for start in range(0, len(due), CHUNK):
-                    chunk, new = due[start : start + CHUNK], {}
+                for start in range(0, len(due), step):
+                    chunk, new = due[start : start + step], {}
                     for at, row in zip(chunk, make(chunk), strict=True):
                         new[keys[at]] = row.astype(np.float32).tobytes()
                         advance()

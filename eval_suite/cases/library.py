@@ -66,6 +66,7 @@ class Library:
             hashlib.sha256(content.encode()).hexdigest(),
             search_texts(rows),
             lambda due: self.vectors().search(queries[due], NEIGHBOURS + SPARE)[1],
+            step=2048,  # FAISS is ten times slower for fewer than a few hundred queries at once
         ).astype(int)
         nearest = _first(found, kin[found] != own[:, None])
         relatives = np.bincount(kin, minlength=own.max() + 1)
