@@ -100,6 +100,7 @@ def test_shapes_of_a_list(template):
         ("3.1 TRUE. The examiner disagreed. That is incorrect, see Art. 133.", "T---"),
         ("3.1 TRUE. The opposite conclusion is wrong.\n3.2 FALSE. Result: correct date.", "TF--"),
         ("3.1 FALSE. The statement is true for the EPC but not for the PCT.", "F---"),
+        ("3.1 FALSE. The first part of the statement is correct, the rest is not.", "F---"),
         ("3.1 FALSE, unless she asks for further processing.", "F---"),
         ("3.3 FALSE\n3.4 TRUE\n\nWhy: statement 3.3 is false because of D1.", "--FT"),
         ("1. True\n2. False, since:\n   1. one\n   2. two\n3. False\n4. True", "TFFT"),

@@ -1,6 +1,6 @@
 """What a paper holds."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 Answer = bool | str  # true or false, or the letter of a choice
@@ -107,4 +107,4 @@ class Paper:
         ]
         materials = [Material(**material) for material in stored["materials"]]
         days = [ClosedDay(**day) for day in stored["closed_days"]]
-        return cls(**stored | {"questions": questions, "materials": materials, "closed_days": days})
+        return replace(cls(**stored), questions=questions, materials=materials, closed_days=days)

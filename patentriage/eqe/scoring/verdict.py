@@ -47,7 +47,8 @@ _OPEN_QUESTION = re.compile(
 )
 _HEDGE_BEFORE = re.compile(
     r"\b(?:whether|if|unless|would|could|might|(?-i:may)|cannot|can't|unclear|unsure|not sure"
-    r"|partly|partially|either|neither|seems?|suppose|(?:not|n't) (?:mean|think|say|sure))\b"
+    r"|although|(?:part|half) of|partly|partially"
+    r"|either|neither|seems?|suppose|(?:not|n't) (?:mean|think|say|sure))\b"
     r"[^.,;:|(\n\u2013\u2014]*$",
     re.I,
 )
