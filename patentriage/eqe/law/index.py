@@ -148,5 +148,5 @@ def _read(stored: dict[str, Any]) -> Entry:
     def place(fields: dict[str, Any]) -> Place:
         return Place(Instrument(fields["instrument"]), fields["number"], tuple(fields["labels"]))
 
-    places = {"place": place(stored["place"]), "cites": list(map(place, stored["cites"]))}
-    return Entry(**stored | places)
+    cites = list(map(place, stored["cites"]))
+    return Entry(place(stored["place"]), stored["title"], stored["text"], stored["editions"], cites)

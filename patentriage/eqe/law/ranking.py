@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from patentriage.eqe.law.index import Entry
 from patentriage.eqe.law.model import Place
-from patentriage.runtime.encoder import Floats
 
 # Chosen on four years' papers: see docs/law.md. The unit is cosine similarity.
 KEYWORDS = 1.5
@@ -39,14 +38,14 @@ class Ranker:
         self._is_pct = np.array([entry.place.instrument.is_pct for entry in self._entries], bool)
         self._renown = RENOWN * np.log1p(self._citing())
 
-    def rank(self, scores: Floats, k: int, about_pct: bool) -> list[Entry]:
+    def rank(self, scores: Numbers, k: int, about_pct: bool) -> list[Entry]:
         """The best passage of each of the best k provisions. `scores` has one for every entry."""
         own = scores[self._rows] - (0 if about_pct else UNASKED_PCT) * self._is_pct
         votes = self._votes(own)
         totals = np.where(scores[self._rows] + votes[0] > 0, own + votes + self._renown, -np.inf)
         return self._best(totals[0], totals[1], k)
 
-    def rank_plainly(self, scores: Floats, k: int) -> list[Entry]:
+    def rank_plainly(self, scores: Numbers, k: int) -> list[Entry]:
         """By the scores alone, as a baseline."""
         return self._best(scores[self._rows], scores[self._rows], k)
 
