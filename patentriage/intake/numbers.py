@@ -27,4 +27,6 @@ def publication(text: str) -> Publication | None:
     if country == "US":
         # The EPO drops a zero after the year; the USPTO's own files pad patent numbers.
         number = f"{number[:4]}0{number[4:]}" if len(number) == 10 else number.lstrip("0")
+        if len(number) == 8 and number.isdigit() and number > "13" and not kind.startswith("B"):
+            return None  # above the patents' numbers, so a serial number again
     return Publication(country, number, kind)

@@ -27,6 +27,8 @@ def evidence_table(matches: Sequence[Match]) -> Table:
         (f"{match.similarity:.2f}{' weak' if match.weak else ''}", outcome(match), _describe(match))
         for match in matches
     ]
+    if not any(match.record.status for match in matches):
+        return table(["Similarity", "Record"], [(similarity, text) for similarity, _, text in rows])
     return table(["Similarity", "Outcome", "Record"], rows)
 
 

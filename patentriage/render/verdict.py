@@ -8,12 +8,16 @@ CAVEAT = (
 )
 
 
+def group_of(result: Result, label: str | None) -> str:
+    goal = result.basis.model.goal
+    return goal.adverse_group if label == goal.adverse else goal.favourable_group
+
+
 def verdict_facts(result: Result) -> list[tuple[str, str]]:
     """Labelled lines; none for an idea that was not verified."""
     if (verdict := result.verification) is None:
         return []
-    goal = result.basis.model.goal
-    group = goal.adverse_group if verdict.label == goal.adverse else goal.favourable_group
+    group = group_of(result, verdict.label)
     stance = "upholds" if verdict.label == result.label else "overrides"
     votes = f", {verdict.votes.count(verdict.label)} of {len(verdict.votes)} votes"
     facts = {

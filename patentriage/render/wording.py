@@ -3,6 +3,7 @@
 from patentriage.evidence.chart.model import Chart, Cover
 from patentriage.evidence.record import Match
 from patentriage.evidence.search_terms import search_terms
+from patentriage.render.verdict import group_of
 from patentriage.triage.result import Basis, Result
 from patentriage.triage.routing import Band
 
@@ -42,13 +43,13 @@ def standing_facts(result: Result) -> list[tuple[str, str]]:
     """How far to trust the score."""
     if not (result.band and (standing := result.standing)):
         return []
-    centre = standing.centre_name
+    centre, leaning = standing.centre_name, group_of(result, result.label)
     if centre and standing.threshold != result.basis.threshold:
         own = "no idea is confident" if standing.threshold is None else f"{standing.threshold:.2f}"
         centre += f", which has a threshold of its own: {own}"
     facts = {
         "Held out": "" if result.basis.model.tuned else held_out(result.basis, result.band),
-        "Track record": str(standing.record or ""),
+        "Track record": f'It leans to "{leaning}". {standing.record}' if standing.record else "",
         "Likely centre": centre or "",
     }
     return [(label, text) for label, text in facts.items() if text]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, takewhile
 
 from patentriage.errors import UserError
@@ -86,7 +86,8 @@ def _take_title(blocks: list[Block]) -> str:
     opening, is_value = [], False
     for place, block in enumerate(blocks[:-1]):
         role = role_of(block.text) if block.level else None
-        if not _may_be_title(block) or role not in (None, Role.FORMALITY):
+        is_prose = opening and not block.level and len(block.text.split()) > 2 * MIN_WORDS
+        if is_prose or not _may_be_title(block) or role not in (None, Role.FORMALITY):
             break
         if not (role or is_value or block.level == LABEL or wording.is_banner(block.text)):
             opening.append(place)
@@ -114,11 +115,11 @@ def _sections(blocks: Iterable[Block]) -> list[Section]:
             lead.blocks.clear()  # a letterhead
         elif not block.level:
             current.blocks.append(block)
-            if current.role is Role.FORMALITY and current.level == LABEL and len(sections) < 8:
+            if current.role is Role.FORMALITY and current.level == LABEL:
                 # "Inventor: A. Person" between a title and its text takes only its own line.
                 current = lead if not lead.blocks and _only_formalities(sections) else current
         elif not wording.is_banner(block.text):
-            current = Section(block.text.rstrip(": "), block.level, role_of(block.text))
+            current = Section(wording.bare_name(block.text), block.level, role_of(block.text))
             sections.append(current)
     return sections
 
@@ -137,7 +138,7 @@ def _choose(sections: Sequence[Section], wanted: str | None) -> tuple[Section, s
         ]
     else:
         order = [s for role in (Role.ABSTRACT, Role.SUMMARY) for s in sections if s.role is role]
-        if not order and not any(s.role is Role.TITLE for s in sections):
+        if not order:
             order.append(sections[0])
         for role in (Role.DESCRIPTION, Role.CLAIMS, None):
             order += [s for s in sections[1:] if s.role is role]
@@ -167,6 +168,11 @@ def _text(sections: Sequence[Section], section: Section) -> str:
         lambda s: s.level > section.level and s.role not in _NEVER_A_SUBSECTION, after
     )
     texts = _answers(section)
+    if section.level == LABEL and any(other.role is Role.FORMALITY for other in sections):
+        blocks = section.blocks
+        first = next((n for n, block in enumerate(blocks) if wording.answer_in(block.text)), 0)
+        answer = takewhile(lambda block: not wording.is_prompt(block.text), blocks[first + 1 :])
+        texts = _answers(replace(section, blocks=[*blocks[first : first + 1], *answer]))
     for part in below:
         answers = _answers(part)
         texts += [part.name, *answers] if answers else []

@@ -1,6 +1,5 @@
 """The blocks of a PDF: its lines, less headers and footers, joined into paragraphs."""
 
-import ctypes
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -14,11 +13,14 @@ import pypdfium2
 from pypdfium2 import raw
 
 from patentriage.errors import UserError
-from patentriage.intake.documents.blocks import EMPHASIS, Block, emphasised, reflow
-from patentriage.intake.documents.wording import is_banner, role_of
+from patentriage.intake.documents.blocks import EMPHASIS, LABEL, Block, emphasised, reflow
+from patentriage.intake.documents.glyphs import Glyphs
+from patentriage.intake.documents.wording import MAX_LABEL_CHARACTERS, is_banner, role_of
 from patentriage.intake.limits import MAX_PAGES
 
 MARGIN = 0.1  # of the page's height, at the top and the bottom
+LABEL_WITHIN = 60  # characters of a line
+CELL_GAP = 0.6  # of the font size; a space is about 0.25
 HYPHEN = "\ufffe"  # how PDFium marks one at the end of a line
 _LIGATURES = dict(enumerate(("ff", "fi", "fl", "ffi", "ffl"), 0xFB00))
 _BULLET = re.compile(r"^[•▪◦\ue000-\uf8ff]\s*")
@@ -29,9 +31,12 @@ class Line:
     text: str
     page: int
     height: float  # above the foot of the page, in points
+    left: float
+    right: float
     size: float
     bold: bool
     in_margin: bool
+    label: bool = False
 
 
 def pdf_blocks(file: BinaryIO) -> tuple[list[Block], list[int]]:
@@ -54,7 +59,9 @@ def pdf_blocks(file: BinaryIO) -> tuple[list[Block], list[int]]:
             "The PDF has no text: it looks like a scan. Run text recognition (OCR) on it first."
         )
     blocks = reflow([*_styled(_mend_hyphens(lines))])
-    blocks = [b._replace(level=emphasised(b.text, b.level)) for b in blocks]
+    blocks = [
+        b if b.level == LABEL else b._replace(level=emphasised(b.text, b.level)) for b in blocks
+    ]
     return blocks, sorted({*range(1, len(pages) + 1)} - {line.page for line in lines})
 
 
@@ -64,56 +71,50 @@ def _page(document: Any, number: int) -> list[Line]:
         with closing(document[number]) as page:
             is_form = raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS
     with closing(document[number]) as page:
-        lines = list(_lines(page.get_textpage(), number + 1, page.get_height()))
+        lines = list(_lines(Glyphs(page.get_textpage()), number + 1, page.get_height()))
     # Fields are drawn last. One that is level with its label sorts after it.
-    return sorted(lines, key=lambda line: -line.height) if is_form else lines
+    return sorted(lines, key=lambda line: -line.height) if is_form else _with_tall_labels(lines)
 
 
-def _lines(text: Any, page: int, page_height: float) -> Iterator[Line]:
-    # One character for each UTF-16 unit, so that positions agree with PDFium's.
-    units = re.sub("[\U00010000-\U0010ffff]", lambda at: f"{at[0]}\xad", text.get_text_range())
-
-    def index(position: int) -> int:
-        return int(max(raw.FPDFText_GetCharIndexFromTextIndex(text, position), 0))
-
-    def box(position: int) -> tuple[float, ...]:
-        return tuple(text.get_charbox(index(position), loose=True))
-
-    for found in re.finditer(rf"[^\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?", units):
+def _lines(glyphs: Glyphs, page: int, page_height: float) -> Iterator[Line]:
+    in_a_form = False
+    for found in re.finditer(rf"[^\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?", glyphs.text):
         start, words = found.start(), found[0].rstrip()
         end = start + len(words.rstrip(HYPHEN)) - 1
-        (_, bottom, _, top), (_, end_bottom, _, end_top) = box(start), box(end)
-        size = min(top - bottom, end_top - end_bottom)
-        in_margin = not MARGIN < (bottom + top) / 2 / page_height < 1 - MARGIN
-        if in_margin and _is_artifact(text, index(start)):
+        size, height = min(glyphs.size(start), glyphs.size(end)), glyphs.origin(start)[1]
+        in_margin = not MARGIN < height / page_height < 1 - MARGIN
+        if in_margin and glyphs.is_artifact(start):
             continue
+        bold = glyphs.is_bold(start) and glyphs.is_bold(end)
+        left, right = glyphs.origin(start)[0], glyphs.right(end)
+        text = glyphs.from_the_left(start, len(words))
+        line = Line(text, page, height, left, right, size, bold, in_margin)
         # A label and its answer, in two cells of a table, come as one line.
-        for space in re.finditer(r"(?<=\S) +(?=\S)", words[:60]):
-            if role_of(words[: space.start()]):
-                gap = box(start + space.end())[0] - box(start + space.start() - 1)[2]
-                if gap > 0.7 * size:
-                    words = f"{words[: space.start()].rstrip(':')}: {words[space.end() :]}"
+        for space in re.finditer(r"(?<=\S\S\S) +(?=\S)", text[:LABEL_WITHIN]):
+            label = text[: space.start()]
+            if (in_a_form or role_of(label)) and any(map(str.isalpha, label)):
+                ends = glyphs.right(start + space.start() - 1)
+                resumes = glyphs.origin(start + space.end())[0]
+                if resumes - ends > CELL_GAP * size:
+                    in_a_form = True
+                    yield replace(line, text=label, right=ends, label=True)
+                    line = replace(line, text=text[space.end() :], left=resumes)
                     break
-        bold = _is_bold(text, index(start)) and _is_bold(text, index(end))
-        words = _BULLET.sub("", words).translate(_LIGATURES)
-        yield Line(words, page, bottom, size, bold, in_margin)
+        yield replace(line, text=_BULLET.sub("", line.text).translate(_LIGATURES))
 
 
-def _is_bold(text: Any, index: int) -> bool:
-    name = ctypes.create_string_buffer(128)
-    raw.FPDFText_GetFontInfo(text, index, name, len(name), None)
-    return b"bold" in name.value.lower()
-
-
-def _is_artifact(text: Any, index: int) -> bool:
-    """Word marks headers and footers so."""
-    drawn, name = raw.FPDFText_GetTextObject(text, index), (raw.FPDF_WCHAR * 16)()
-    for place in range(raw.FPDFPageObj_CountMarks(drawn)):
-        mark = raw.FPDFPageObj_GetMark(drawn, place)
-        raw.FPDFPageObjMark_GetName(mark, name, ctypes.sizeof(name), ctypes.c_ulong())
-        if bytes(name).startswith("Artifact".encode("utf-16-le")):
-            return True
-    return False
+def _with_tall_labels(lines: Sequence[Line]) -> list[Line]:
+    """A label of several lines comes before its answer, which starts higher up, to its right."""
+    marked = list(lines)
+    for place, (line, after) in enumerate(pairwise(lines)):
+        if after.left > line.right and after.height > line.height - line.size / 2:
+            top = after.height + after.size / 2
+            cell = [n for n in range(max(place - 8, 0), place + 1) if lines[n].height < top]
+            words = sum(len(lines[n].text) for n in cell)
+            if words < MAX_LABEL_CHARACTERS and all(lines[n].right < after.left for n in cell):
+                for n in cell:
+                    marked[n] = replace(lines[n], label=True)
+    return marked
 
 
 def _without_running_text(lines: Sequence[Line]) -> list[Line]:
@@ -151,7 +152,7 @@ def _styled(lines: Sequence[Line]) -> Iterator[Block]:
     for line in lines:
         sizes[round(line.size)] += len(line.text)
     [(usual, _)] = sizes.most_common(1)
-    larger = sorted((size for size in sizes if size > 1.15 * usual), reverse=True)
+    larger = sorted((size for size in sizes if size > 1.08 * usual), reverse=True)
     drops = [a.height - b.height for a, b in pairwise(lines)]
     pitch = median(sorted(d for d in drops if d > 0.5 * usual)[: len(drops) // 2 + 1] or [usual])
     for line, drop in zip(lines, [0, *drops], strict=True):
@@ -159,4 +160,4 @@ def _styled(lines: Sequence[Line]) -> Iterator[Block]:
         if drop > 1.25 * pitch * max(size / (usual or 1), 1):
             yield Block("")
         level = min(larger.index(size) + 1, 9) if size in larger else EMPHASIS * line.bold
-        yield Block(line.text, level, f"page {line.page}")
+        yield Block(line.text, LABEL if line.label else level, f"page {line.page}")

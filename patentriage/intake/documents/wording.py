@@ -41,7 +41,8 @@ _NAMES = {
     Role.FORMALITY: r"(?:(?:name of|lead|primary|additional|co) ?)?"
     r"(?:inventor|author|applicant|assignee|contributor|submitter)s?(?: \w+)?"
     r"|(?:attorney )?(?:docket|matter|reference|disclosure|file|case) (?:no|number|id)|docket"
-    r"|(?:our|your) ref\w*|client|department|business unit|e ?mail|(?:tele)?phone|status"
+    r"|(?:(?:our|your) )?ref(?:erence)?|client|department|business unit|e ?mail|(?:tele)?phone"
+    r"|status"
     r"|(?:(?:conception|submission|disclosure|filing) )?dates?(?: (?:of \w+(?: \w+)?|submitted))?"
     r"|(?:\w+ )?signatures?(?: \w+){0,3}|signed|witness(?:es|ed by)?|(?:submitted|prepared) by"
     r"|(?:prior )?public disclosures?(?: \w+){0,3}|(?:funding|sponsorship)(?: sources?)?"
@@ -53,6 +54,7 @@ _ROLES = re.compile("|".join(f"(?P<{role.name}>{names})" for role, names in _NAM
 _NUMBERING = re.compile(r"^\W*(?:(?:section|part) \w{1,3}\b|[\d.]+|(?:[ivx]+|[a-h])[.)])", re.I)
 _LABELLED = re.compile(
     r"\[(title|abstract)\]()(.+)|(abstract)(\.\s)(.+)"
+    r"|(title of (?:the )?invention)( )(\w.+)"
     r"|((?:[^:\t(]|\([^)]*\)){1,150}?)(:|\t|\s[-–—]\s|—|\?\s)(.+)",
     re.I | re.S,
 )
@@ -70,7 +72,7 @@ _INSTRUCTION = re.compile(
     r"(?:\d+\.\s*)?(?:(?:please|kindly|describe|explain|summari[sz]e|attach|click (?:or tap )?here"
     r"|briefly (?:describe|explain|state|summari[sz]e)|do not|instructions?:|guidance:)(?!\w)"
     r"|(?:provide|give|list|include|state|write|enter|insert|type|use|keep|limit|avoid|note:|max\w*"
-    r"|in (?:[\w-]+ ){1,4}(?:words|sentences|paragraphs?|terms|language)\b)"
+    r"|in (?:[\w-]+ ){1,4}(?:words|sentences|paragraphs?|terms|language))(?!\w)"
     r".*\b(?:your?|invention|words|sentences|summary|description|abstract|title|here|jargon)\b"
     r"|this (?:form|section|summary|field) (?:is|will|should|must|may)\b|.*\?$)",
     re.I,
@@ -80,13 +82,20 @@ _ADDRESSES_READER = re.compile(
     r"|.*\b(?:your?|will be used|(?:should|must) (?:not )?be|\d+ words|this (?:form|section))\b",
     re.I,
 )
+_PROMPT = re.compile(
+    r"(?!An? |The |It |This |PROBLEM TO|SOLUTION)[A-Z][\w/'’-]*(?: [\w/'’&(),-]+){0,9}[:?](?: |$)"
+)
 _ASIDE = re.compile(r"\([^()]*\)\.?|\[[^\[\]]*\]|<[^<>]*>|[\W_]*")
 
 
+def bare_name(heading: str) -> str:
+    """Of "2. Brief Summary (150 words):", "Brief Summary"."""
+    bare = re.sub(r"\s?\([^)]*\)", "", _NUMBERING.sub("", heading[:MAX_LABEL_CHARACTERS]))
+    return bare.strip(" .:–—-") or heading
+
+
 def plain_name(heading: str) -> str:
-    """ "2. Brief Summary (150 words):" is "brief summary"."""
-    bare = re.sub(r"\([^)]*\)", "", _NUMBERING.sub("", heading[:MAX_LABEL_CHARACTERS]))
-    return " ".join(re.findall(r"[^\W_]+", bare.lower()))
+    return " ".join(re.findall(r"[^\W_]+", bare_name(heading).lower()))
 
 
 def role_of(heading: str) -> Role | None:
@@ -106,6 +115,11 @@ def split_label(text: str, also: str | None = None) -> tuple[str, str] | None:
     label, _, rest = (part.strip() for part in found.groups() if part is not None)
     known = role_of(label) or (also and plain_name(label) == plain_name(also))
     return (label, rest) if known and rest else None
+
+
+def is_prompt(paragraph: str) -> bool:
+    """Whether it opens like a form's next field: "Market size:", "Who will buy it?"."""
+    return bool(_PROMPT.match(paragraph))
 
 
 def is_banner(text: str) -> bool:

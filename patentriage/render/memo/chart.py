@@ -14,14 +14,6 @@ SIDE_BY_SIDE = 5  # references that fit across a page
 def chart_overview(chart: Chart, basis: Basis) -> Iterator[Part]:
     yield Facts([*wording.chart_facts(chart), *(("Note", note) for note in chart.notes)])
     named = [(f"D{number}", column) for number, column in enumerate(chart.columns, 1)]
-    for start in range(0, len(named), SIDE_BY_SIDE):
-        group = named[start : start + SIDE_BY_SIDE]
-        rows = [
-            [Cell.of(f"{number + 1}. {feature}"), *(_mark(column, number) for _, column in group)]
-            for number, feature in enumerate(chart.features)
-        ]
-        yield Grid([("Feature", 42), *((label, 11.6) for label, _ in group)], rows)
-    yield Text(f"A shaded cell gives the place of a match. {chart.caveat}", "quiet")
     key = [
         [
             Cell.of(label),
@@ -33,6 +25,14 @@ def chart_overview(chart: Chart, basis: Basis) -> Iterator[Part]:
         for record in [column.reference.record]
     ]
     yield Grid([("", 6), ("Reference", 24), ("Title", 55), ("Compared", 15)], key)
+    for start in range(0, len(named), SIDE_BY_SIDE):
+        group = named[start : start + SIDE_BY_SIDE]
+        rows = [
+            [Cell.of(f"{number + 1}. {feature}"), *(_mark(column, number) for _, column in group)]
+            for number, feature in enumerate(chart.features)
+        ]
+        yield Grid([("Feature", 42), *((label, 11.6) for label, _ in group)], rows)
+    yield Text(f"A shaded cell gives the place of a match. {chart.caveat}", "quiet")
 
 
 def _mark(column: Column, feature: int) -> Cell:

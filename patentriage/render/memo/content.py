@@ -1,5 +1,6 @@
 """What a memo says, for a reader who has never seen this tool."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 
@@ -10,7 +11,7 @@ from patentriage.render.evidence import PRECEDENTS_CAVEAT, name, outcome
 from patentriage.render.links import public_link
 from patentriage.render.memo.chart import chart_overview, chart_passages
 from patentriage.render.memo.parts import Banner, Cell, Facts, Grid, Heading, Part, Text
-from patentriage.render.verdict import CAVEAT, verdict_facts
+from patentriage.render.verdict import CAVEAT, group_of, verdict_facts
 from patentriage.triage.result import Basis, Result
 from patentriage.triage.routing import Band
 
@@ -75,9 +76,7 @@ def second_look(result: Result) -> str:
     """A few words for a list, where a language model has given a verdict."""
     if not (verdict := result.verification):
         return ""
-    goal = result.basis.model.goal
-    group = goal.adverse_group if verdict.label == goal.adverse else goal.favourable_group
-    return f"Second look: closer to {group} applications"
+    return f"Second look: closer to {group_of(result, verdict.label)} applications."
 
 
 def findable(result: Result) -> str:
@@ -92,7 +91,7 @@ def limits(results: Sequence[Result]) -> list[tuple[str, str]]:
     goal = results[0].basis.model.goal
     return [
         (
-            "It is",
+            "The score is",
             "A statistical model's reading of the title and a short text. On a scale from 0 to 1, "
             f"it measures {goal.measures}. At 0.50 the text tells nothing either way.",
         ),
@@ -124,7 +123,8 @@ def for_the_file(results: Sequence[Result]) -> list[tuple[str, str]]:
         sent = f"{count} referred to {referred[0]}. The preparer's audit log lists each transfer."
     made = datetime.now().astimezone()
     return [
-        ("Model", basis.model.summary.replace("`", "")),
+        # The summary may end by naming a command, which is nothing to a client.
+        ("Model", re.sub(r"; `[^;]*\.$", ".", basis.model.summary)),
         ("Bands", bands),
         ("Index", index),
         ("Sent out", sent),
@@ -140,7 +140,7 @@ def _result(result: Result) -> Iterator[Part]:
         yield Banner(
             band,
             headline,
-            f"{meaning} {second_look(result)}{'.' * bool(result.verification)}".strip(),
+            f"{meaning} {second_look(result)}".strip(),
         )
         facts.insert(0, ("Next step", wording.NEXT_STEPS[band]))
     yield Facts(facts + [("Note", text) for text in (*result.notes, result.error) if text])
@@ -183,7 +183,10 @@ def _evidence(result: Result) -> Iterator[Part]:
         for match in close
     ]
     yield Grid(columns, rows)
-    notes = [f"From {wording.searched(basis)}.", wording.weak_left_out(result)]
+    notes = [
+        f"From {wording.searched(basis)}, ranked {SEARCHES[basis.search]}.",
+        wording.weak_left_out(result),
+    ]
     notes.append(PRECEDENTS_CAVEAT if precedents else "A similar record need not be prior art.")
     yield Text(" ".join(filter(None, notes)), "quiet")
 
