@@ -16,7 +16,7 @@ from patentriage import home
 from patentriage.errors import UserError
 from patentriage.evidence.embedder import IDENTITY, Embedder
 from patentriage.evidence.record import Record
-from patentriage.evidence.store import FORMAT_VERSION
+from patentriage.evidence.store import FORMAT_VERSION, Snapshot
 from patentriage.evidence.writer import creating
 from patentriage.intake.idea import Idea, why_unsearchable
 from patentriage.render.console import notice
@@ -40,7 +40,8 @@ def index_of(documents: Iterable[Idea], device: str) -> References:
     kept = home.confidential("against")
     folder = kept / digest.hexdigest()[:16]
     with FileLock(kept / ".lock"):
-        if not folder.exists():
+        if not _is_sound(folder):
+            shutil.rmtree(folder, ignore_errors=True)
             _build(records, folder, device)
         folder.touch()
         _forget_oldest(kept)
@@ -79,6 +80,14 @@ def _place(record: Record, records: dict[str, Record]) -> None:
         copy += 1
         record = replace(record, id=f"{name} ({copy})")
     records[key] = record
+
+
+def _is_sound(folder: Path) -> bool:
+    try:
+        Snapshot(folder)
+    except (UserError, FileNotFoundError):
+        return False
+    return True
 
 
 def _build(records: list[Record], folder: Path, device: str) -> None:

@@ -10,7 +10,7 @@ from patentriage.intake.idea import Idea
 
 _OPENING = re.compile(
     r"""^(?:[\s"•●▪*–-]+ | \(?(?:[a-z]|[ivx]+|\d{1,2})\)\s | \d{1,3}\s?\.\s | (?:and|or|wherein)\b,?
-    | characteri[sz]ed\s(?:in\sthat|by)\b
+    | characteri[sz]ed\s(?:in\sthat|by)\b | (?:further\s)?(?:compris|includ)ing\s
     | abstract(?:\sof\sthe\sdisclosure)?(?=:|\s(?-i:[A-Z])))+""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -52,9 +52,8 @@ def _with_inherited(claims: dict[int, str], number: int) -> list[str]:
         if parent >= number or parent not in claims:
             break
         # "A cell with the separator of claim 1" names a feature before its parent.
-        own = (
-            claims[number][found.end() :] if found[0].lower().startswith("the") else claims[number]
-        )
+        adds = re.search(r"\b(?:with|\w+ing) (?:the|an?)\b(?! claim)", found[0])
+        own = claims[number] if adds else claims[number][found.end() :]
         features[:0] = split_features(own)
         number = parent
     return split_features(claims[number]) + features

@@ -1,0 +1,52 @@
+"""What the benchmarks of search share: real records, indexed without embedding them twice."""
+
+import hashlib
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+
+from eval_suite.benchmarks.harness import real_data
+from eval_suite.cases.cache import cached
+from patentriage.evidence.embedder import IDENTITY, Embedder
+from patentriage.evidence.index import Index
+from patentriage.evidence.record import Record
+from patentriage.evidence.writer import creating
+from patentriage.runtime.encoder import Encoded
+
+CORPUS, POOL = "retrieval/corpus.parquet", "pool.parquet"
+
+
+class Remembering(Embedder):
+    """Keeps its vectors in the home, from one run to the next."""
+
+    def embed(self, texts: Sequence[str]) -> Encoded:
+        embed = super().embed
+        vectors = cached(
+            "Embedding", str(IDENTITY), texts, lambda due: embed([texts[n] for n in due]).vectors
+        )
+        return Encoded(vectors, [len(text) for text in texts])
+
+
+def records_of(name: str) -> list[Record]:
+    rows = pd.read_parquet(real_data() / "patents" / name)
+    return [Record(*row) for row in rows[["id", "title", "abstract"]].fillna("").to_numpy()]
+
+
+def citations() -> pd.DataFrame:
+    """Half of the queries, by a hash of their id, are for `tuning`. The rest are held out."""
+    pairs = pd.read_csv(real_data() / "patents" / "retrieval" / "pairs.csv")
+    pairs = pairs[pairs["kind"] == "citation"].reset_index()
+    return pairs.assign(
+        tuning=[hashlib.sha256(name.encode()).digest()[0] % 2 == 0 for name in pairs["query_id"]]
+    )
+
+
+@contextmanager
+def indexed(records: Sequence[Record], embedder: Embedder) -> Iterator[Index]:
+    with tempfile.TemporaryDirectory() as folder:
+        with creating(Path(folder, "index"), private=False) as writer:
+            writer.add(records, embedder)
+        yield Index(Path(folder, "index"))
