@@ -13,11 +13,11 @@ from patentriage.evidence.casebook import casebook, find_index
 from patentriage.evidence.embedder import EMBEDDER, Embedder
 from patentriage.evidence.store import Snapshot
 from patentriage.intake.idea import Idea
-from patentriage.runtime.built_in import digest
+from patentriage.runtime import weights
 from patentriage.runtime.compute import Compute
 from patentriage.runtime.session import CPU, INSTALL_CUDA
 from patentriage.triage.classifier import Classifier
-from patentriage.triage.model import WEIGHTS, find_model, starter
+from patentriage.triage.model import find_model, starter
 
 FETCH = "patentriage models fetch"
 MEND = f"{FETCH} --force"
@@ -95,9 +95,7 @@ def _runtime() -> str:
 def _model(name: str) -> str:
     folder = find_model(name)
     classifier = Classifier(folder, Compute("cpu"))
-    source = classifier.manifest.hub_weights
-    if source and digest(folder / WEIGHTS) != source["sha256"]:
-        raise UserError(f"The weights in {folder} are damaged.")
+    weights.verify(folder)
     classifier.score([Idea("check", "A check", "A text that shows whether the model runs.")])
     return f"target {classifier.manifest.target}, in {folder}"
 
@@ -110,6 +108,7 @@ def _index(name: str) -> str:
 
 def _embedder() -> str:
     Embedder(Compute("cpu")).embed(["A text that shows whether the embedder runs."])
+    weights.verify(EMBEDDER.path)
     return str(EMBEDDER.path)
 
 

@@ -58,9 +58,11 @@ def require_vacant(path: Path) -> None:
         raise UserError(f"{path} already exists. Name a new or empty folder.")
 
 
-def write_document(path: Path, content: Mapping[str, Any], version: int) -> None:
+def write_document(
+    path: Path, content: Mapping[str, Any], version: int, indent: int | None = 2
+) -> None:
     document = {"format_version": version, **content}
-    write_text(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+    write_text(path, json.dumps(document, indent=indent, ensure_ascii=False) + "\n")
 
 
 def read_document(path: Path, version: int) -> dict[str, Any]:

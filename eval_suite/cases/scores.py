@@ -12,9 +12,10 @@ from patentriage.intake.idea import Idea
 from patentriage.runtime.built_in import digest
 from patentriage.runtime.compute import Compute
 from patentriage.runtime.encoder import GRAPH, TOKENIZER
+from patentriage.runtime.weights import WEIGHTS
 from patentriage.stats.ranking import Array
 from patentriage.triage.classifier import Classifier, model_input
-from patentriage.triage.model import WEIGHTS, Manifest
+from patentriage.triage.model import Manifest
 from patentriage.triage.routing import DECIMALS
 
 

@@ -18,7 +18,7 @@ from patentriage.runtime.compute import compute_for
 from patentriage.triage.centres import centre_of
 
 CHECKED_TEXTS = 16
-LEAST_COSINE = 0.999
+LEAST_COSINE = 0.995  # int8 gives about 0.999
 
 
 def build_index(corpus: Corpus, folder: Path, private: bool, device: str) -> None:
@@ -48,7 +48,7 @@ def _record(row: dict[Any, str]) -> Record:
 
 
 def check_embedder(embedder: Embedder, texts: list[str]) -> None:
-    """The ONNX build is someone else's conversion, so it is held against the original."""
+    """Hold the ONNX form, as this machine runs it, against the original."""
     from sentence_transformers import SentenceTransformer
 
     from model_export.training.network import load

@@ -100,6 +100,8 @@ def _parity(facts: dict[str, Any]) -> str:
         f"The exported logit differs from PyTorch's by {full['alone']:.1e} of its spread between "
         f"abstracts (RMS), and by {full['batched']:.1e} in padded batches."
     )
+    if error := facts.get("parity_int8"):
+        text += f" In int8, which is what a CPU runs, it differs by {error:.3f}."
     if half := facts.get("parity_fp16"):
         text += (
             f" In half precision, run on {half['provider']}, it differs by {half['alone']:.1e} "

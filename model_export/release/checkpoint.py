@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 from model_export.corpus.seen import SEEN
@@ -21,7 +20,7 @@ from patentriage.intake.idea import Idea
 from patentriage.render.console import notice
 from patentriage.runtime.built_in import digest
 from patentriage.runtime.compute import compute_for
-from patentriage.runtime.encoder import Encoder
+from patentriage.runtime.forms import open_fastest
 from patentriage.triage.classifier import model_input
 from patentriage.triage.model import Manifest
 from patentriage.triage.targets import TARGETS, Target
@@ -78,16 +77,18 @@ def release(
     export(network, exported)
     if (checkpoint / SEEN).exists():  # the teacher's
         shutil.copyfile(checkpoint / SEEN, exported / SEEN)
-    candidate = Candidate(network, exported, goal, Measured(), {}, "Its training data is unknown.")
     try:
         if corpus is None or record is None:
+            about = "Its training data is unknown."
+            candidate = Candidate(network, exported, goal, Measured, {}, about)
             manifest = publish(candidate, _casebook_texts(), output, fp16)
         else:
             with compute_for("auto", len(corpus.rows), output) as compute:
-                measured = measure(Encoder(exported, network.max_tokens, compute), corpus)
-                candidate = replace(
-                    candidate, measured=measured, facts=record.facts, about=record.about
-                )
+
+                def measured() -> Measured:
+                    return measure(open_fastest(exported, network.max_tokens, compute), corpus)
+
+                candidate = Candidate(network, exported, goal, measured, record.facts, record.about)
                 manifest = publish(candidate, corpus, output, fp16)
     except UserError:  # refused, so there is nothing to resume
         shutil.rmtree(work)

@@ -1,44 +1,42 @@
 """Writes a network as an ONNX graph, its weights and its tokenizer."""
 
-import logging
-import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
-import onnx
-import torch
+import numpy as np
+from numpy.typing import DTypeLike
 
-from model_export.training.network import Network
+from model_export.graphs import int8, modernbert
+from model_export.graphs.builder import Graph, Kind, Value, write_graph
+from model_export.training.network import FineTuned, Network
 from patentriage import storage
-from patentriage.runtime.encoder import GRAPH, TOKENIZER
-from patentriage.triage.model import WEIGHTS
+from patentriage.runtime.encoder import TOKENIZER
 
 
-def export(network: Network, folder: Path) -> None:
+def export(
+    network: Network, folder: Path, kind: Kind = Graph, dtype: DTypeLike = np.float32
+) -> None:
     """A folder that is there is whole, and is left alone: a resumed run goes on with it."""
     if folder.exists():
         return
+    config = network.model.config
+    # Named as in a checkpoint, where the encoder's tensors begin with "model."
+    module = network.model if isinstance(network, FineTuned) else network
+    state = {name: tensor.numpy() for name, tensor in module.state_dict().items()}
+
+    def describe(graph: Graph) -> Value:
+        tokens = modernbert.encoder(graph, config, network.max_tokens)
+        if isinstance(network, FineTuned):
+            return modernbert.classifier_head(graph, tokens, config)
+        return modernbert.linear_head(graph, tokens)
+
     with storage.atomic_folder(folder) as draft:
-        onnx.save(_trace(network), draft / GRAPH, save_as_external_data=True, location=WEIGHTS)
+        write_graph(draft, state, describe, kind, dtype)
         network.tokenizer.backend_tokenizer.save(str(draft / TOKENIZER))
 
 
-def _trace(network: Network) -> onnx.ModelProto:
-    # Unequal lengths, one past the local attention window, so that no mask is traced away.
-    example = network.tokenize(["a long text " * 100, "a short text"])
-    axes = {0: "batch", 1: "tokens"}
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore"):
-        program = torch.onnx.export(
-            network.eval(),
-            example,
-            input_names=["input_ids", "attention_mask"],
-            output_names=["logit"],
-            dynamic_shapes=(axes, axes),
-            verbose=False,
-        )
-    model: onnx.ModelProto = program.model_proto
-    graph = model.graph
-    # The exporter notes source lines and file paths of the machine that it ran on.
-    for part in (graph, *graph.node, *graph.value_info, *graph.input, *graph.output):
-        part.ClearField("metadata_props")
-    return model
+def export_int8(network: Network, folder: Path, samples: Sequence[str]) -> None:
+    encoder = network.model.base_model
+    export(
+        network, folder, int8.calibrated(encoder, lambda: network.run(samples), modernbert.ENCODER)
+    )

@@ -19,6 +19,7 @@ from model_export.training.rows import texts_of
 from patentriage.render.console import notice
 from patentriage.runtime.compute import compute_for
 from patentriage.runtime.encoder import Encoder
+from patentriage.runtime.forms import open_fastest
 from patentriage.stats.ranking import Array
 from patentriage.triage.model import Manifest
 
@@ -37,10 +38,12 @@ def train_frozen(corpus: Corpus, record: RunRecord, work: Path, output: Path) ->
         head = train_head(ON_ENCODER, features, Labels.of(learning.rows))
         network.set_head(*head.linear())
         export(network, work / "exported")
-        if corpus.has_split:
-            measured = measure(Encoder(work / "exported", network.max_tokens, compute), corpus)
-        else:
-            measured = _cross_validated(head, features, corpus)
+
+        def measured() -> Measured:
+            if not corpus.has_split:
+                return _cross_validated(head, features, corpus)
+            return measure(open_fastest(work / "exported", network.max_tokens, compute), corpus)
+
         facts = replace(record, outcome={"c": head.c}).facts
         candidate = Candidate(
             network, work / "exported", corpus.target, measured, facts, record.about

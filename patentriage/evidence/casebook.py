@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from patentriage import home
-from patentriage.evidence.embedder import REVISION, Embedder
+from patentriage.evidence.embedder import EMBEDDER, Embedder
 from patentriage.evidence.record import Record
 from patentriage.runtime.built_in import BuiltIn, digest
 from patentriage.runtime.compute import Compute
@@ -25,7 +25,7 @@ def _build(folder: Path) -> None:
 
 
 def casebook() -> BuiltIn:
-    return BuiltIn("casebook", digest(CASES)[:6] + REVISION, "the casebook's index", _build)
+    return BuiltIn("casebook", digest(CASES)[:6] + EMBEDDER.edition, "the casebook's index", _build)
 
 
 def find_index(name: str) -> Path:

@@ -1,38 +1,41 @@
 """Turns a title and abstract into a unit vector, with all-MiniLM-L6-v2 on ONNX Runtime."""
 
-import shutil
 from collections.abc import Sequence
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 
+from patentriage import home
 from patentriage.runtime import hub
-from patentriage.runtime.built_in import BuiltIn
+from patentriage.runtime.built_in import BuiltIn, digest
 from patentriage.runtime.compute import Compute
-from patentriage.runtime.encoder import GRAPH, TOKENIZER, Encoded, Encoder
+from patentriage.runtime.encoder import GRAPH, Encoded
+from patentriage.runtime.forms import INT8, open_fastest
 
-REPO = "Xenova/all-MiniLM-L6-v2"  # the ONNX build of sentence-transformers/all-MiniLM-L6-v2
-REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+SOURCE = {
+    "repo": "sentence-transformers/all-MiniLM-L6-v2",
+    "revision": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "sha256": "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+}
+SHIPPED = home.SHIPPED / "embedder"
 MAX_TOKENS = 256  # as in sentence-transformers
 DIMENSIONS = 384
 
 # An index stores this. Vectors are comparable only where all of it agrees.
 IDENTITY = {
     "name": "all-MiniLM-L6-v2",
-    "revision": REVISION,
+    "revision": "751bff37182d3f1213fa05d7196b954e230abad9",
     "pooling": "mean",
     "max_tokens": MAX_TOKENS,
     "dimensions": DIMENSIONS,
 }
 
 
-def _download(folder: Path) -> None:
-    for source, name in [(f"onnx/{GRAPH}", GRAPH), (TOKENIZER, TOKENIZER)]:
-        shutil.copyfile(hub.download(REPO, REVISION, source), folder / name)
-
-
 EMBEDDER = BuiltIn(
-    "embedder", REVISION, "the embedder (all-MiniLM-L6-v2, up to 90 MB to download)", _download
+    "embedder",
+    digest(SHIPPED / INT8 / GRAPH),
+    "the embedder (all-MiniLM-L6-v2, up to 90 MB to download)",
+    partial(hub.complete, SHIPPED, **SOURCE),
 )
 
 
@@ -42,7 +45,7 @@ def search_text(title: str, abstract: str) -> str:
 
 class Embedder:
     def __init__(self, compute: Compute) -> None:
-        self._encoder = Encoder(EMBEDDER.ready(), MAX_TOKENS, compute)
+        self._encoder = open_fastest(EMBEDDER.ready(), MAX_TOKENS, compute)
         self.provider = self._encoder.provider
 
     def embed(self, texts: Sequence[str]) -> Encoded:

@@ -75,4 +75,5 @@ def install(models: Sequence[BuiltIn], source: Path) -> None:
 
 def _digests(folder: Path) -> dict[str, str]:
     # File managers leave hidden files in what they copy.
-    return {path.name: digest(path) for path in folder.glob("[!.]*")}
+    files = (path for path in folder.rglob("[!.]*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): digest(path) for path in files}

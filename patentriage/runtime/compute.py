@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from patentriage.runtime.journal import Journal, resumable
@@ -16,6 +16,10 @@ class Compute:
     device: str = "auto"
     bulk: bool = False  # many texts: give each core its own, which beats sharing out each text
     journal: Journal | None = None
+
+    @property
+    def on_cpu(self) -> "Compute":
+        return replace(self, device="cpu")
 
 
 @contextmanager

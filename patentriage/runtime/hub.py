@@ -1,9 +1,14 @@
 """Pinned files from the Hugging Face hub. Nothing else in a local run uses the network."""
 
-from collections.abc import Iterable
+import shutil
 from pathlib import Path
 
 from patentriage.errors import UserError
+from patentriage.runtime import weights
+from patentriage.runtime.built_in import digest
+from patentriage.runtime.encoder import GRAPH, TOKENIZER
+
+CHECKPOINT = "model.safetensors"
 
 
 def download(repo: str, revision: str, filename: str) -> Path:
@@ -28,18 +33,17 @@ def download(repo: str, revision: str, filename: str) -> Path:
         ) from error
 
 
-def copy_tensors(checkpoint: Path, tensors: Iterable[tuple[str, bool]], target: Path) -> None:
-    """Lay the named tensors end to end, transposed where marked, as a graph expects them."""
-    from safetensors import SafetensorError, safe_open
+def complete(shipped: Path, folder: Path, repo: str, revision: str, sha256: str) -> None:
+    """Make a model of graphs that shipped without their weights and tokenizer."""
+    from safetensors import safe_open
 
-    try:
-        with safe_open(checkpoint, "numpy") as source, target.open("wb") as weights:
-            for name, transposed in tensors:
-                tensor = source.get_tensor(name)
-                weights.write((tensor.T.copy() if transposed else tensor).data)
-    except SafetensorError as error:
-        raise damaged_download(checkpoint) from error
-
-
-def damaged_download(path: Path) -> UserError:
-    return UserError(f"The download {path.resolve()} is damaged. Delete it and run this again.")
+    tokenizer, checkpoint = (download(repo, revision, name) for name in (TOKENIZER, CHECKPOINT))
+    if digest(checkpoint) != sha256:
+        raise UserError(
+            f"The download {checkpoint.resolve()} is damaged. Delete it and run this again."
+        )
+    shutil.copytree(shipped, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    with safe_open(checkpoint, "numpy") as source:
+        for graph in list(folder.rglob(GRAPH)):
+            shutil.copyfile(tokenizer, graph.with_name(TOKENIZER))
+            weights.complete(graph.parent, source.get_tensor)

@@ -26,6 +26,10 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
+def may_use_cuda(device: str) -> bool:
+    return device == "cuda" or (device == "auto" and CUDA in onnxruntime.get_available_providers())
+
+
 def open_session(graph: Path, device: str, threads: int) -> onnxruntime.InferenceSession:
     providers: list[object] = [CPU]
     if device != "cpu" and CUDA in onnxruntime.get_available_providers():

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from patentriage.intake.idea import Idea
 from patentriage.runtime.compute import Compute
-from patentriage.runtime.encoder import Encoder
+from patentriage.runtime.forms import open_fastest
 from patentriage.runtime.session import CUDA
-from patentriage.triage.model import DELIMITERS, FP16, Manifest
+from patentriage.triage.model import DELIMITERS, Manifest
 from patentriage.triage.routing import risk_of
 
 
@@ -25,19 +25,11 @@ class Score:
     abstract: str  # as much of it as the model read
 
 
-def _open(folder: Path, manifest: Manifest, compute: Compute) -> Encoder:
-    # A CPU does half-precision sums in float32, so only a check on CUDA shows that none overflows.
-    if compute.device != "cpu" and manifest.training.get("parity_fp16", {}).get("provider") == CUDA:
-        encoder = Encoder(folder / FP16, manifest.max_tokens, compute)
-        if encoder.provider == CUDA:
-            return encoder
-    return Encoder(folder, manifest.max_tokens, compute)
-
-
 class Classifier:
     def __init__(self, folder: Path, compute: Compute) -> None:
         self.manifest = Manifest.read(folder)
-        self._encoder = _open(folder, self.manifest, compute)
+        fp16 = self.manifest.training.get("parity_fp16", {}).get("provider") == CUDA
+        self._encoder = open_fastest(folder, self.manifest.max_tokens, compute, fp16)
         self.provider = self._encoder.provider
 
     def score(self, ideas: Sequence[Idea]) -> list[Score]:

@@ -1,6 +1,5 @@
 """A model folder: its manifest, and the starter that is completed from the hub on first use."""
 
-import shutil
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,15 +11,12 @@ from patentriage import home, storage
 from patentriage.errors import UserError
 from patentriage.runtime import hub
 from patentriage.runtime.built_in import BuiltIn, digest
-from patentriage.runtime.encoder import TOKENIZER
 from patentriage.stats.ranking import Array
 from patentriage.triage.routing import Band, band_of, is_adverse
 from patentriage.triage.targets import TARGETS, Target
 from patentriage.triage.tuning import TrackRecord, Tuning, slot
 
 FORMAT_VERSION = 1
-WEIGHTS = "weights.bin"
-FP16 = "fp16"  # a subfolder with the same model in half precision
 DELIMITERS = ("[TITLE]", "[ABSTRACT]")
 SHIPPED_STARTER = home.SHIPPED / "starter"
 
@@ -105,15 +101,7 @@ class Manifest:
 
 
 def _complete_starter(folder: Path) -> None:
-    source = Manifest.read(SHIPPED_STARTER).hub_weights or {}
-    repo, revision = source["repo"], source["revision"]
-    for file in SHIPPED_STARTER.iterdir():
-        shutil.copyfile(file, folder / file.name)
-    shutil.copyfile(hub.download(repo, revision, TOKENIZER), folder / TOKENIZER)
-    checkpoint = hub.download(repo, revision, "model.safetensors")
-    hub.copy_tensors(checkpoint, source["tensors"].items(), folder / WEIGHTS)
-    if digest(folder / WEIGHTS) != source["sha256"]:
-        raise hub.damaged_download(checkpoint)
+    hub.complete(SHIPPED_STARTER, folder, **Manifest.read(SHIPPED_STARTER).hub_weights or {})
 
 
 def starter() -> BuiltIn:

@@ -72,8 +72,10 @@ def test_doctor_finds_damage_and_its_fix_mends_it(cli, monkeypatch):
     monkeypatch.setenv("PATENTRIAGE_HOME", "own")
     assert "models fetch" in cli("doctor").stdout
     cli("models", "fetch")
+    next(Path("own").glob("built-in/starter-*/int8/weights.bin")).write_bytes(b"cut")
+    assert "float32 is used" in cli("screen", write_idea("idea.txt")).stderr
     next(Path("own").glob("built-in/starter-*/weights.bin")).write_bytes(b"cut")
-    assert "fetch --force" in cli("screen", write_idea("idea.txt"), status=2).stderr
+    assert "fetch --force" in cli("screen", "idea.txt", status=2).stderr
     findings = json.loads(cli("doctor", "--format", "json", status=1).stdout)
     [problem] = [finding for finding in findings if finding["status"] == "problem"]
     cli(*problem["fix"].split()[1:])
