@@ -10,8 +10,7 @@ from pathlib import Path
 
 import click
 
-from eval_suite.benchmarks.harness import PATENTRIAGE, time_process
-from eval_suite.benchmarks.screening import read, write_ideas
+from eval_suite.benchmarks.harness import PATENTRIAGE, read, time_process, write_ideas
 from patentriage.evidence.casebook import find_index
 from patentriage.triage.model import find_model
 

@@ -1,12 +1,17 @@
 """What benchmarks share: the real data, and the timing of whole processes."""
 
+import json
 import os
 import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
+
+from patentriage.intake.idea import Idea, tidy
 
 PATENTRIAGE = (sys.executable, "-m", "patentriage")
 
@@ -18,10 +23,32 @@ def real_data() -> Path:
     return Path(folder).resolve()
 
 
+def real_ideas(count: int) -> list[Idea]:
+    """Real applications that the starter never saw, in a fixed random order, repeated if need be."""
+    import pandas as pd
+
+    rows = pd.read_parquet(real_data() / "patents" / "pool.parquet").sample(frac=1, random_state=0)
+    rows = rows[rows["abstract"].str.split().str.len() >= 8]
+    ideas = (Idea(*map(tidy, row)) for row in rows[["id", "title", "abstract"]].to_numpy())
+    return list(islice(cycle(ideas), count))
+
+
+def write_ideas(path: Path, count: int) -> None:
+    rows = ({"id": i.id, "title": i.title, "abstract": i.abstract} for i in real_ideas(count))
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
+
+
+def read(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+
+
 @dataclass(frozen=True, order=True)
 class Timing:
     seconds: float
     peak_mb: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s and {self.peak_mb:,.0f} MB"
 
 
 def time_process(command: Sequence[object], output: Path) -> Timing:
