@@ -26,7 +26,11 @@ from patentriage.settings import one_of
 )
 @click.pass_context
 def audit(ctx: click.Context, output_format: str) -> None:
-    """Show each transfer to a language model: when, where, by what consent, and its cost."""
+    """Show each transfer to a language model: when, where, by what consent, and its cost.
+
+    \b
+    patentriage audit --format csv > transfers.csv
+    """
     if ctx.invoked_subcommand:
         return
     transfers, damaged = log.read()
@@ -68,6 +72,9 @@ def purge(yes: bool) -> None:
 
     The audit log, which holds no text, stays. So do exam replies, and the indexes and result files
     that you made.
+
+    \b
+    patentriage audit purge --yes
     """
     folder = home.confidential()
     count = sum(path.is_file() and path.suffix != ".lock" for path in folder.rglob("*"))

@@ -34,6 +34,10 @@ def login(llm: str, base_url: str | None, escalate: bool | None) -> None:
     """Store a key in the system keyring, and say whether to escalate from now on.
 
     Without a terminal, the key is read from standard input, and only --escalate consents.
+
+    \b
+    patentriage auth login
+    patentriage auth login --llm ollama/llama3.3 --escalate
     """
     endpoint = resolve(llm, base_url)
     if keys.is_taken_by(endpoint):
@@ -83,7 +87,11 @@ def _store_key(endpoint: Endpoint) -> None:
 @url_option
 @options.table_or_json
 def status(llm: str, base_url: str | None, output_format: str) -> None:
-    """Show where ideas would go, where the key comes from, and any standing consent."""
+    """Show where ideas would go, where the key comes from, and any standing consent.
+
+    \b
+    patentriage auth status --format json
+    """
     endpoint = resolve(llm, base_url)
     key = keys.find(endpoint) if keys.is_taken_by(endpoint) else None
     standing = consent.standing()
@@ -118,7 +126,11 @@ def status(llm: str, base_url: str | None, output_format: str) -> None:
 @llm_option
 @url_option
 def logout(llm: str, base_url: str | None) -> None:
-    """Withdraw standing consent, and remove the key from the system keyring."""
+    """Withdraw standing consent, and remove the key from the system keyring.
+
+    \b
+    patentriage auth logout
+    """
     notice("Standing consent is withdrawn." if consent.withdraw() else "There was no consent.")
     endpoint = resolve(llm, base_url)
     if keys.is_taken_by(endpoint):

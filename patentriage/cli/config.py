@@ -39,7 +39,11 @@ def config(context: click.Context, output_format: str) -> None:
 @config.command()
 @setting_name
 def get(name: str) -> None:
-    """Print the value that applies."""
+    """Print the value that applies.
+
+    \b
+    patentriage config get model
+    """
     value, _ = SETTINGS[name].lookup()
     print("" if value is None else plain(str(value)))
 
@@ -48,7 +52,11 @@ def get(name: str) -> None:
 @setting_name
 @click.argument("value")
 def set_(name: str, value: str) -> None:
-    """Store a value in the settings file."""
+    """Store a value in the settings file.
+
+    \b
+    patentriage config set max_cost 5
+    """
     setting = SETTINGS[name]
     checked = setting.check(value, "config set")
     if name in ("model", "index") and checked != setting.default:
@@ -64,5 +72,9 @@ def set_(name: str, value: str) -> None:
 @config.command()
 @setting_name
 def unset(name: str) -> None:
-    """Go back to the default."""
+    """Go back to the default.
+
+    \b
+    patentriage config unset index
+    """
     settings.store(name, None)

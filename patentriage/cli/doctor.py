@@ -14,7 +14,11 @@ from patentriage.render.escape import plain
 @click.command()
 @options.table_or_json
 def doctor(output_format: str) -> None:
-    """Check paths, settings, models, indexes and the device, and say how to fix each problem."""
+    """Check paths, settings, models, indexes and the device, and say how to fix each problem.
+
+    \b
+    patentriage doctor
+    """
     from patentriage.checkup import findings
 
     found = list(findings())
