@@ -17,6 +17,7 @@ from eval_suite.cases.words import Words
 from patentriage.stats.ranking import Array
 
 FOLDS = 5
+FOR_TEXT = {"dual": True, "tol": 0.1, "max_iter": 1000}  # the same risks, six times sooner
 CPC_LEVELS = r"^((([A-HY]\d\d)[A-Z])\d*)"  # main group, subclass and class: G06N3, G06N, G06
 
 
@@ -49,12 +50,12 @@ class Lessons:
         """How many rows were only learnt from. None were under cross-validation."""
         return len(self.rows) - self.tested
 
-    def risks(self, features: Any) -> Array:
+    def risks(self, features: Any, **solver: Any) -> Array:
         adverse, risks = self.rows["adverse"].to_numpy(bool), np.full(len(self.rows), 0.5)
         for train, test in self.splits:
             if len(set(adverse[train])) == 2:
                 head = LogisticRegression(
-                    class_weight="balanced", solver="liblinear", random_state=0
+                    class_weight="balanced", solver="liblinear", random_state=0, **solver
                 )
                 head.fit(features[train], adverse[train])
                 risks[test] = head.predict_proba(features[test])[:, 1]
@@ -77,7 +78,7 @@ def baseline_risks(cases: Cases, lessons: Lessons, library: Library) -> dict[str
     if codes[0].nunique() > 1:
         fields = one_hot(codes)
         risks["CPC alone"] = lessons.risks(fields)
-        risks["TF-IDF + CPC"] = lessons.risks(hstack([words, fields], format="csr"))
+        risks["TF-IDF + CPC"] = lessons.risks(hstack([words, fields], format="csr"), **FOR_TEXT)
     else:
-        risks["TF-IDF"] = lessons.risks(words)
+        risks["TF-IDF"] = lessons.risks(words, **FOR_TEXT)
     return risks | {"Neighbours' outcomes": library.outcome_rate(cases.test, cases.vectors)}

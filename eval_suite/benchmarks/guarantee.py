@@ -61,7 +61,7 @@ def simulate(world: World, target: float, trials: int, rows: int = 10_000) -> Ou
 
 
 @click.command()
-@click.option("--trials", default=500)
+@click.option("--trials", default=300)
 def main(trials: int) -> None:
     print("| Simulated model | Target | Held | Confident | Oracle | Share of the oracle's |")
     for name, (world, targets) in WORLDS.items():

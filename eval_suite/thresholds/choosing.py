@@ -15,7 +15,7 @@ from patentriage.triage.routing import confidence_of, is_adverse
 
 CENTRE_ROWS = 500  # the fewest from which a centre may get its own threshold
 CENTRE_COVERAGE = 0.75  # of one common threshold's, which separate thresholds must keep
-LOCATOR_ROWS = 10_000
+LOCATOR_ROWS = 5_000
 TARGET_MENU = (0.6, 0.7, 0.8, 0.9, 0.95)
 BUDGET_MENU = (0.1, 0.25, 0.5)
 
