@@ -11,6 +11,7 @@ from patentriage import __version__
 from patentriage.cli.main import main
 
 ROOT = Path(__file__).resolve().parent.parent
+PAGES = ROOT / "man" / "man1"
 
 
 def contexts(
@@ -57,12 +58,12 @@ def files() -> dict[Path, str]:
     everything = list(contexts())
     sections = [f"## {ctx.command_path}\n\n```text\n{ctx.get_help()}\n```\n" for ctx in everything]
     intro = "# Command reference\n\nMade from `--help` by `python man/generate.py`.\n"
-    pages = {ROOT / "man" / f"{page_name(c)}.1": man_page(c, everything) for c in everything}
+    pages = {PAGES / f"{page_name(c)}.1": man_page(c, everything) for c in everything}
     return pages | {ROOT / "docs" / "commands.md": "\n".join([intro, *sections])}
 
 
 if __name__ == "__main__":
-    for stale in (ROOT / "man").glob("*.1"):
+    for stale in PAGES.glob("*.1"):
         stale.unlink()
     for path, text in files().items():
         path.write_text(text, "utf-8", newline="\n")

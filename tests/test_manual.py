@@ -26,7 +26,7 @@ def test_the_reference_and_man_pages_are_current(generator):
     files = generator["files"]()
     stale = [p.name for p, text in files.items() if not p.exists() or p.read_text("utf-8") != text]
     assert not stale, "Run: python man/generate.py"
-    assert set((ROOT / "man").glob("*.1")) <= files.keys()
+    assert set((ROOT / "man").rglob("*.1")) <= files.keys()
 
 
 def test_every_command_has_an_example(generator):

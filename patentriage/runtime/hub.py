@@ -39,11 +39,12 @@ def complete(shipped: Path, folder: Path, repo: str, revision: str, sha256: str)
 
     tokenizer, checkpoint = (download(repo, revision, name) for name in (TOKENIZER, CHECKPOINT))
     if digest(checkpoint) != sha256:
-        raise UserError(
-            f"The download {checkpoint.resolve()} is damaged. Delete it and run this again."
-        )
-    shutil.copytree(shipped, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        raise UserError(f"{checkpoint.resolve()} is damaged. Delete it and run this again.")
     with safe_open(checkpoint, "numpy") as source:
-        for graph in list(folder.rglob(GRAPH)):
-            shutil.copyfile(tokenizer, graph.with_name(TOKENIZER))
-            weights.complete(graph.parent, source.get_tensor)
+        for graph in shipped.rglob(GRAPH):
+            form = folder / graph.parent.relative_to(shipped)
+            form.mkdir(exist_ok=True)
+            for file in filter(Path.is_file, graph.parent.iterdir()):
+                shutil.copyfile(file, form / file.name)
+            shutil.copyfile(tokenizer, form / TOKENIZER)
+            weights.complete(form, source.get_tensor)
