@@ -17,7 +17,7 @@ HEAVY = ["model_export.setup.stages", "model_export.training.finetune", "sentenc
 def run_until(function, call, *args):
     """`function` is a dotted name. Gives what the command wrote to stderr before it died."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([*HEAVY, "onnxscript"])
+    context.set_forkserver_preload(HEAVY)
     arguments = (function, call, list(map(str, args)), dict(os.environ), Path.cwd())
     process = context.Process(target=_run, args=arguments)
     process.start()

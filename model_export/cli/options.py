@@ -9,7 +9,7 @@ import click
 from model_export.corpus.rules import RULES
 from model_export.training.recipe import PRESETS
 from patentriage.cli.options import Command
-from patentriage.settings import one_of
+from patentriage.settings import Between, one_of
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 COUNT = click.IntRange(1)
@@ -42,6 +42,10 @@ def recipe(command: Command) -> Command:
             default="study",
             show_default=True,
             help="Batches of 16, or of 64, which keep a GPU busy.",
+        ),
+        click.option("--batch-size", type=COUNT, metavar="N", help="In place of the preset's."),
+        click.option(
+            "--learning-rate", type=Between(0, 1, min_open=True), metavar="R", help="Likewise."
         ),
     )(command)
 

@@ -10,7 +10,6 @@ from model_export.cli.summary import show_model
 from model_export.training.recipe import Recipe
 from patentriage.cli.options import table_or_json
 from patentriage.errors import needs_extra
-from patentriage.settings import Between
 
 
 @click.command()
@@ -19,8 +18,6 @@ from patentriage.settings import Between
 @click.option("--head-only", is_flag=True, help="Leave the encoder frozen: quick on a CPU.")
 @click.option("--teacher", metavar="NAME|DIR", help="Learn this model's risks, with few --layers.")
 @options.recipe
-@click.option("--batch-size", type=options.COUNT, metavar="N", help="In place of the preset's.")
-@click.option("--learning-rate", type=Between(0, 1, min_open=True), metavar="R", help="Likewise.")
 @options.seed
 @table_or_json
 def train(

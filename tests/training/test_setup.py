@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
+import planted
 import pytest
 from killing import run_until
-from made_up_uspto import GROUND, KEY, Filing, usual_filings
+from made_up_uspto import GROUND, KEY, usual_filings
 
 from model_export.corpus.rules import Order
 from model_export.setup.plan import GB, Machine, Plan
@@ -23,7 +24,7 @@ KILLS = [
     ("model_export.corpus.hupd._text_row", 550, "Reading the applications filed in 2014"),
     ("model_export.corpus.office_actions.first_103_rejection", 3, "filed in 2015"),
     ("model_export.training.finetune.Watch.on_step_end", 30, "office actions of 210 app"),
-    ("torch.onnx.export", 1, "Resuming from checkpoint-27"),
+    ("model_export.release.checkpoint.export", 1, "Resuming from checkpoint-27"),
     ("model_export.release.measure.held_out_figures", 1, "Exporting to ONNX"),
     ("patentriage.evidence.writer.Writer.add", 3, "Resuming: what was done"),
     ("eval_suite.report.page.render", 1, "Resuming: what was done"),
@@ -35,7 +36,8 @@ def test_setup_survives_a_kill_in_each_stage_and_finds_the_signal(
 ):
     monkeypatch.setenv("USPTO_API_KEY", KEY)
     sources.publish(usual_filings(500, [2014]) + usual_filings(80, [2015]))
-    command = ["setup", "--base", tiny, "--fine-tune", "--oa-text", "--name", "ours", "--yes"]
+    command = ["setup", "--base", tiny, "--fine-tune", "--learning-rate", 0.003]
+    command += ["--oa-text", "--name", "ours", "--yes"]
     for function, call, shown in KILLS:
         assert shown in run_until(function, call, *command)
         assert not settings.stored()
@@ -66,13 +68,20 @@ def test_setup_survives_a_kill_in_each_stage_and_finds_the_signal(
     assert "in use" in cli(*command, "--seed", 1, status=2).stderr
 
 
-def test_a_model_that_learnt_nothing_does_not_become_the_default(cli, sources, tiny, monkeypatch):
-    blank = [Filing(filing.number, "ACCEPTED").text()[2] for filing in usual_filings(150)]
-    filings = [replace(f, abstract=text) for f, text in zip(usual_filings(150), blank, strict=True)]
-    oard = sources.publish(filings)
-    result = cli("setup", "--base", tiny, "--head-only", "--oard", oard, "--yes", status=2)
-    assert "not shown to beat chance" in result.stderr
-    assert not settings.stored()
+def test_a_laptops_model_stays_the_default_when_the_next_learns_nothing(cli, sources, tiny, screen):
+    blank = [
+        replace(filing, abstract=planted.invention(filing.number, None)[1])
+        for filing in usual_filings(100, [2012, 2013])
+    ]
+    oard = sources.publish(usual_filings(300) + blank)
+    command = ["setup", "--base", tiny, "--head-only", "--oard", oard, "--size", 200, "--yes"]
+    result = cli(*command)
+    assert "`screen` now uses hupd-study-" in result.stderr
+    assert "Held-out AUROC" in result.stdout
+    defaults = settings.stored()
+    assert "not shown to beat chance" in cli(*command, "--years", "2012-2013", status=2).stderr
+    assert settings.stored() == defaults
+    assert [result["label"] for result in screen()] == ["GRANTED", "REJECTED_103"] * 5
 
 
 def test_nothing_is_downloaded_without_agreement(cli, sources):
