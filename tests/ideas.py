@@ -36,3 +36,67 @@ def numbered(count):
     return [
         (f"n{n}", f"Teapot {n}", f"It has {n} spouts and a lid with a timer.") for n in range(count)
     ]
+
+
+def write_pdf(name, *pages, password=None):
+    """Each page is a list of lines. A line is text, or (text, font size), or (text, size, y)."""
+    from pypdf import PdfWriter
+    from pypdf.generic import ContentStream, DictionaryObject, NameObject
+
+    def names(**entries):
+        return DictionaryObject(
+            {
+                NameObject(f"/{key}"): NameObject(f"/{value}") if isinstance(value, str) else value
+                for key, value in entries.items()
+            }
+        )
+
+    writer = PdfWriter()
+    font = names(Type="Font", Subtype="Type1", BaseFont="Helvetica", Encoding="WinAnsiEncoding")
+    for lines in pages:
+        page, drawn = writer.add_blank_page(612, 792), []
+        for number, line in enumerate(lines):
+            text, size, *y = (line, 10) if isinstance(line, str) else line
+            y = y[0] if y else 690 - 14 * number
+            drawn.append(f"BT /F {size} Tf 72 {y} Td <{text.encode('cp1252').hex()}> Tj ET")
+        content = ContentStream(None, writer)
+        content.set_data("\n".join(drawn).encode())
+        page.replace_contents(content)
+        page[NameObject("/Resources")] = names(Font=names(F=font))
+    if password is not None:
+        writer.encrypt(password, "owner", algorithm="AES-128")
+    writer.write(name)
+    return name
+
+
+def write_docx(name, *paragraphs):
+    """Each paragraph is text, or (text, style), or the XML of a child of the body."""
+    import docx
+    from docx.oxml import parse_xml
+    from docx.oxml.ns import nsdecls
+
+    document = docx.Document()
+    for paragraph in paragraphs:
+        if isinstance(paragraph, tuple):
+            document.add_paragraph(*paragraph)
+        elif paragraph.startswith("<w:"):
+            body = parse_xml(f"<w:body {nsdecls('w')}>{paragraph}</w:body>")
+            document.element.body.sectPr.addprevious(body[0])
+        else:
+            document.add_paragraph(paragraph)
+    document.save(name)
+    return name
+
+
+def write_xlsx(name, **sheets):
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title == "hidden" else "visible"
+        for row in rows:
+            sheet.append(list(row))
+    book.save(name)
+    return name

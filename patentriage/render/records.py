@@ -49,11 +49,8 @@ def flat(result: Result) -> dict[str, Any]:
         "notes": " ".join(result.notes),
         "search_terms": result.terms and result.terms.query,
     }
-    row |= {
-        key: value
-        for key, value in (row["track_record"] or {}).items()
-        if key in ("right", "cases")
-    }
+    if result.standing and (record := result.standing.record):
+        row |= {"right": record.right, "cases": record.cases}
     if chart := result.chart:
         facts = (f"{label}: {text}" for label, text in wording.chart_facts(chart))
         row["chart"] = " ".join([*facts, chart.caveat])

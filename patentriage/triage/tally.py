@@ -41,6 +41,10 @@ class Tally:
         return Exit.SOME_FAILED if self.failed or self.unread else Exit.DONE
 
     def __str__(self) -> str:
-        counts = {**self.routes, "failed": self.failed, "too long and cut short": self.cut}
-        parts = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+        counts = [
+            *self.routes.items(),
+            ("failed", self.failed),
+            ("too long and cut short", self.cut),
+        ]
+        parts = ", ".join(f"{count:,} {what}" for what, count in counts if count)
         return f"Scored {self.scored:,} ({parts})"

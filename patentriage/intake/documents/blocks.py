@@ -33,6 +33,8 @@ def table_blocks(rows: Sequence[Sequence[Sequence[Block]]]) -> Iterator[Block]:
     above = {role_of(cell[0].text) for cell in rows[0] if cell} if rows else set()
     if len(rows) == 2 and len(above - {None}) > 1 and above & {Role.ABSTRACT, Role.SUMMARY}:
         rows = list(zip(*rows, strict=False))
+    if all(len(row) > 2 and not any(c.isalpha() for b in row[0] for c in b.text) for row in rows):
+        rows = [row[1:] for row in rows]  # the questions' numbers
     for row in rows:
         if len(row) == 1:
             yield from row[0]

@@ -9,20 +9,26 @@ from patentriage.intake.documents.wording import role_of
 from patentriage.intake.idea import tidy
 from patentriage.intake.numbers import publication
 
-_CODE = re.compile(r"\(\s?([1-8]\d)\s?\)(?=\s+[A-Z*(])")
-_END_OF_ABSTRACT = re.compile(r"\d+ Claims? ?, (?:\d+|No) Drawing|\[\s?Continued on|\(\s?57\s?\)")
+_CODE = re.compile(r"\(([1-8]\d)\)(?=\s+[A-Z*(])")
+_END_OF_ABSTRACT = re.compile(r"\d+ Claims?, (?:\d+|No) Drawing|\[Continued on")
+_RECOGNISED = re.compile(r"\( 5\s?4\s?\)")
+_STRAY_SPACE = re.compile(r"(?<=[(\[]) | (?=[)\],.;:])| (?=[-/] )|(?<= [-/]) |(?<=\(\d) (?=\d ?\))")
 _NUMBER = re.compile(r"\b[A-Z]{2} ?\d[\d ,/]{5,16}\d ?[AB]\d?\b")
 _DATE = re.compile(r"([A-Z][a-z]{2})\w* ?\.? ?(\d\d?) ?, ?(\d{4})|(\d\d)\.(\d\d)\.(\d{4})")
 
 
 def read_front_page(blocks: Sequence[Block]) -> tuple[list[Block], dict[str, str]]:
     """The blocks with plain labels in place of the codes, and the bibliographic columns."""
+    original = list(blocks)
+    if any(_RECOGNISED.search(block.text) for block in blocks):
+        # The text behind scanned patents has a space on each side of every mark.
+        blocks = [block._replace(text=_STRAY_SPACE.sub("", block.text)) for block in blocks]
     page = "\n".join(block.text for block in blocks if block.place == "page 1")
     # An abstract's reference numerals look like codes too, but no capital follows them.
     _, *parts = _CODE.split(page)
     fields = dict(reversed([*zip(parts[::2], parts[1::2], strict=True)]))  # the first of each
     if "54" not in fields or len(fields) < 4:
-        return list(blocks), {}
+        return original, {}
 
     rest = [block for block in blocks if block.place != "page 1"]
     abstract = re.sub(r"(?i)^\s*abstract\s*:?", "", fields.get("57", ""))

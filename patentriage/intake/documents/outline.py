@@ -83,7 +83,8 @@ def _take_title(blocks: list[Block]) -> str:
                     return block.text
             break
 
-    opening, is_value = [], False
+    opening: list[int] = []
+    is_value = False
     for place, block in enumerate(blocks[:-1]):
         role = role_of(block.text) if block.level else None
         is_prose = opening and not block.level and len(block.text.split()) > 2 * MIN_WORDS

@@ -45,8 +45,7 @@ def memo(result: Result) -> Iterator[Part]:
 def entry(result: Result) -> Iterator[Part]:
     """One idea of a portfolio, whose common matter is said once."""
     yield from _result(result)
-    if result.band:
-        yield from _findings(result)
+    yield from _findings(result)
     if result.chart:
         yield Heading("The passages behind the chart")
         yield from chart_passages(result.chart)
@@ -147,6 +146,8 @@ def _result(result: Result) -> Iterator[Part]:
 
 
 def _findings(result: Result) -> Iterator[Part]:
+    if not result.band:
+        return
     yield Heading("The text that was scored")
     yield Text(result.idea.abstract, "quote")
     yield Text(f"{'The title, and ' * bool(result.idea.title)}{wording.scored(result)}.", "quiet")

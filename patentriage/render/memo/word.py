@@ -95,6 +95,8 @@ class _Memo:
         about = self.document.core_properties
         about.title, about.author, about.comments = title, "", ""
         about.created = about.modified = datetime.now(UTC)
+        for mode in self.document.settings.element.xpath("//*[@w:name='compatibilityMode']"):
+            mode.set(qn("w:val"), "15")  # or Word opens it in compatibility mode
         # Appending searches the whole body each time; inserting before a last paragraph does not.
         self._end = self.document.add_paragraph()
         self.paragraph(title, "Title")
