@@ -12,8 +12,7 @@ import numpy as np
 
 from eval_suite.benchmarks.harness import real_data
 from eval_suite.benchmarks.search_data import POOL, Remembering, indexed, records_of
-from patentriage.evidence.chart.comparing import MATCH_FROM, Charter
-from patentriage.evidence.chart.features import features_of
+from patentriage.evidence.chart.comparing import Charter
 from patentriage.evidence.embedder import Embedder, search_text
 from patentriage.evidence.index import Index
 from patentriage.evidence.record import Match, Record
@@ -70,6 +69,9 @@ def actions() -> list[Action]:
             )
         }
         title, abstract = _text(data["title"]), _text(data["abstract"])
+        # The list may hold the application's own publication or its parent, word for word.
+        used = set().union(*applied.values())
+        cited = [r for r in cited if r.id in used or r.title.lower() != title.lower()]
         idea = Idea(path.name, title, abstract, passages=_claims(data["initialClaims"]))
         found.append(Action(idea, cited, applied))
     return found
@@ -121,26 +123,6 @@ def report_charts(name: str, hits: list[list[list[float]]], chance: bool) -> Non
     print(f"  {name}, of {sum(map(len, hits))} claims: {counts}", flush=True)
 
 
-def report_level(cases: list[Action], index: Index, embedder: Embedder) -> None:
-    """Scores of each first claim's features: in what the examiner applied to that claim, and in
-    the references of the other applications, which are in other fields."""
-    charter = Charter(index, embedder)
-    scores: dict[str, list[float]] = {"applied": [], "unrelated": []}
-    for case in cases:
-        _, features = features_of(case.application, 1)
-        vectors = embedder.embed(features).vectors
-        own = {record.id for record in case.cited}
-        for match in index.natural(vectors[:1], index.manifest.records)[0]:
-            [column] = charter.compare([charter.read(match, features, vectors)], vectors)
-            if match.record.id not in own:
-                scores["unrelated"] += [cell.score for cell in column.cells]
-            elif match.record.id in case.applied.get(1, ()):
-                scores["applied"] += [cell.score for cell in column.cells]
-    for name, values in scores.items():
-        shares = (f"{np.mean(np.array(values) >= n):.1%} reach {n}" for n in (0.4, MATCH_FROM, 0.6))
-        print(f"  {len(values):,} cells of {name} references: {', '.join(shares)}", flush=True)
-
-
 def report_time(cases: list[Action], index: Index) -> None:
     embedder, times = Embedder(Compute()), []
     for case in cases:
@@ -154,9 +136,6 @@ def report_time(cases: list[Action], index: Index) -> None:
 def main() -> None:
     cases, pool, embedder = actions(), records_of(POOL), Remembering(Compute(bulk=True))
     cited = [record for case in cases for record in case.cited]
-    print("The level of a match")
-    with indexed(cited, embedder) as index:
-        report_level(cases, index, embedder)
     print(f"The examiner's references in the top {TOP}, among {len(pool) + len(cited):,} records")
     # The pool has no claims, so references that have them would stand out for that alone.
     with indexed(pool + [Record(r.id, r.title, r.abstract) for r in cited], embedder) as index:

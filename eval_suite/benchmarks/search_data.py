@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from eval_suite.benchmarks.harness import real_data
@@ -14,20 +15,31 @@ from patentriage.evidence.embedder import IDENTITY, Embedder
 from patentriage.evidence.index import Index
 from patentriage.evidence.record import Record
 from patentriage.evidence.writer import creating
-from patentriage.runtime.encoder import Encoded
+from patentriage.runtime.compute import Compute
+from patentriage.runtime.encoder import Encoded, Floats
 
 CORPUS, POOL = "retrieval/corpus.parquet", "pool.parquet"
+A_CORPUS = 1000  # texts
 
 
 class Remembering(Embedder):
-    """Keeps its vectors in the home, from one run to the next."""
+    """Embeds a text once. The vectors of a whole corpus stay in the home, for the next run."""
+
+    def __init__(self, compute: Compute) -> None:
+        super().__init__(compute)
+        self._known: dict[str, Floats] = {}
 
     def embed(self, texts: Sequence[str]) -> Encoded:
-        embed = super().embed
-        vectors = cached(
-            "Embedding", str(IDENTITY), texts, lambda due: embed([texts[n] for n in due]).vectors
-        )
-        return Encoded(vectors, [len(text) for text in texts])
+        new = [text for text in dict.fromkeys(texts) if text not in self._known]
+        if len(new) >= A_CORPUS:
+            vectors = cached("Embedding", str(IDENTITY), new, lambda due: self._run(new, due))
+            self._known.update(zip(new, vectors, strict=True))
+        elif new:
+            self._known.update(zip(new, super().embed(new).vectors, strict=True))
+        return Encoded(np.stack([self._known[text] for text in texts]), list(map(len, texts)))
+
+    def _run(self, texts: list[str], due: list[int]) -> Floats:
+        return super().embed([texts[n] for n in due]).vectors
 
 
 def records_of(name: str) -> list[Record]:

@@ -23,7 +23,7 @@ from patentriage.runtime.encoder import Floats
 
 # Both measured: see docs/chart.md.
 MATCH_FROM = 0.5
-WORDS_SHARE = 0.5  # of a score; the rest is the cosine
+WORDS_SHARE = 0.35  # of a score; the rest is the cosine
 
 MAX_FEATURES = 30
 COLUMNS = 6
@@ -80,15 +80,12 @@ class Charter:
             found = [match for match in found if match not in own]
         readings = _choose([self.read(match, features, vectors[1:]) for match in found])
         columns = self.compare(readings, vectors[1:])
-        nearest = [column.reference for column in columns[:ALWAYS_SHOWN]]
-        shown = [c for c in columns if c.reference in nearest or Cover.of(c).features]
+        shown = [c for n, c in enumerate(columns) if n < ALWAYS_SHOWN or Cover.of(c).features]
         shown.sort(key=lambda column: Cover.of(column).merit, reverse=True)
         manifest = self._index.manifest
         if partial := manifest.records - manifest.whole:
-            notes.append(
-                f"{partial:,} of the records have no claims or description here, "
-                "so only their title and abstract were compared."
-            )
+            which = f"{partial:,} of the records" if manifest.whole else "these records"
+            notes.append(f"For {which} there is only a title and any abstract to compare.")
         years = tuple(manifest.years or ())
         return Chart(
             subject, tuple(features), tuple(shown), manifest.records, years, len(columns), (*notes,)

@@ -87,7 +87,8 @@ class Chart:
             scope += f"; the nearest {self.read} were compared passage by passage"
         return (
             "This is neither a prior-art search nor a finding of obviousness. "
-            f"It rests on {scope}. A match means similar wording: read the passage in its place."
+            f"It rests on {scope}. A match means similar wording, which often falls short of the "
+            "feature: read each passage in its place."
         )
 
     def to_json(self) -> dict[str, Any]:
