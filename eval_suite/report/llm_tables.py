@@ -60,11 +60,14 @@ def ablations(llm: Figures, study: Figures) -> Table:
         for a in llm["ablations"]
     ]
     published = [
-        [f"{name}, confidence below 0.85", "-", "-", points(gain), *"------"]
+        [name, "-", "-", points(gain), *"------"]
         for name, gain in study["random"]["ablation_gains"].items()
     ]
     headings = columns(f"Design|{DUEL}|p, adjusted|F1, favourable|F1, adverse|No verdict")
-    note = "The first run of each, on the uncertain cases. F1 is for the whole sample."
+    note = (
+        "The first run of each, on the uncertain cases; F1 is for the whole sample. The study's "
+        "gains are over all its cases with a confidence below 0.85."
+    )
     return Table("Prompt and evidence", headings, rows, note, published)
 
 

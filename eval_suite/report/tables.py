@@ -189,7 +189,7 @@ def sweep(report: Figures) -> Table:
 
 def randomisation(test: Figures) -> str:
     reached, trials, p = test["reached"], test["trials"], test["p"]
-    return f"{reached:,} of {trials:,} random routings did as well (p = {p:.5f})."
+    return f"{reached:,} of {trials:,} random routings did as well (p {'= ' * (p >= 0.001)}{p_value(p)})."
 
 
 def confident_half(report: Figures) -> Table:
