@@ -32,6 +32,7 @@ STATUSES = ("GRANTED", "NO_103", "REJECTED_103", "NOT_GRANTED")
 SPLITS = ("train", "validation", "test")
 SPLIT_SYNONYMS = {"training": "train", "val": "validation", "valid": "validation"}
 SPLIT_SYNONYMS |= {"dev": "validation", "testing": "test"}
+UNKNOWN = ("n/a", "#n/a", "na", "nan", "nat", "none", "null", "unknown", "-", "?")
 DATE_FORMATS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y")
 
 
@@ -89,6 +90,8 @@ def read_corpus(path: Path) -> Corpus:
             f"{path} has no row with a title, an abstract and a status of {', '.join(STATUSES)}."
         )
     rows = pd.DataFrame(kept, columns=COLUMNS)
+    for column in OPTIONAL:  # else every row whose family is "n/a" would be one family
+        rows[column] = rows[column].mask(rows[column].str.lower().isin(UNKNOWN), "")
     rows = rows.assign(
         adverse=rows["status"].isin(ADVERSE),
         filing_date=_iso_dates(rows["filing_date"]),

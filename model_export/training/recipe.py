@@ -1,6 +1,7 @@
 """The settings of a training run. The defaults are Table 1 of the TriageRAG study."""
 
 from dataclasses import dataclass
+from typing import Any
 
 BASE, LARGE = "answerdotai/ModernBERT-base", "answerdotai/ModernBERT-large"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -29,12 +30,11 @@ class Recipe:
     teacher: str | None = None  # the folder of a model whose risks are learnt, not the outcomes
 
     @classmethod
-    def chosen(
-        cls, base: str | None, head_only: bool, preset: str, **given: str | float | None
-    ) -> "Recipe":
+    def chosen(cls, base: str | None, head_only: bool, preset: str, **given: Any) -> "Recipe":
         """What was given, over the preset. A frozen encoder or a student is meant to be quick."""
-        values = dict(zip(("batch_size", "learning_rate"), PRESETS[preset], strict=True))
+        batch_size, learning_rate = PRESETS[preset]
+        values: dict[str, Any] = {"batch_size": batch_size, "learning_rate": learning_rate}
         values |= {name: value for name, value in given.items() if value is not None}
         usual = BASE if head_only or given.get("teacher") else LARGE
         base = {"base": BASE, "large": LARGE, None: usual}.get(base, base)
-        return cls(base, head_only=head_only, **values)  # type: ignore[arg-type]
+        return cls(base, head_only=head_only, **values)

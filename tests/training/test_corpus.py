@@ -153,6 +153,12 @@ def test_a_firms_table_is_cleaned_and_split_by_time(cli, table):
     assert "already exists" in cli(*command, "-o", "corpus.parquet", status=2).stderr
 
 
+def test_a_word_for_unknown_is_no_family_and_no_date(cli, table):
+    name = table([(*row, "N/A", "-") for row in planted.outcomes(4)], "family", "filing_date")
+    summary = json.loads(cli("corpus", "info", name, "--format", "json").stdout)
+    assert (summary["families"], summary["filed"]) == (4, None)
+
+
 @pytest.mark.parametrize(
     ("column", "cell", "message"),
     [
