@@ -47,7 +47,7 @@ def man_page(ctx: click.Context, everything: list[click.Context]) -> str:
         lines.append(f".PP\n.EX\n{text}\n.EE" if paragraph.startswith("\b") else f".PP\n{text}")
     lines.append(".SH OPTIONS")
     for parameter in command.get_params(ctx):
-        if record := parameter.get_help_record(ctx):
+        if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
             lines.append(".TP\n\\fB{}\\fP\n{}".format(*map(roff, record)))
     related = [other for other in everything if other.parent is ctx or other is ctx.parent]
     lines += [".SH SEE ALSO", ",\n".join(f"\\fB{roff(page_name(c))}\\fP(1)" for c in related)]
