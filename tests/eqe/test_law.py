@@ -134,6 +134,7 @@ def test_search_goes_by_meaning_once_the_import_is_finished(law, cli, record):
     assert hits[0]["citation"] == "Art. 54(3) EPC"
     assert hits[0]["text"].startswith("(3) It also knows")
     assert record("law", "search", "qqq zzz") == []
+    assert record("law", "search", "annuit\udce9 annuity")  # typed in a Latin-1 terminal
 
 
 @pytest.mark.parametrize(

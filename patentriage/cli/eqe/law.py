@@ -1,5 +1,6 @@
 """patentriage eqe law"""
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -169,10 +170,10 @@ def check(text: str, day: str | None, output_format: str) -> None:
 
 def _text(typed: str) -> str:
     limit = MAX_TEXT_MB * 10**6
-    data = sys.stdin.buffer.read(limit + 1) if typed == "-" else b""
+    data = sys.stdin.buffer.read(limit + 1) if typed == "-" else os.fsencode(typed)
     if len(data) > limit:
         raise UserError(f"The text is longer than {MAX_TEXT_MB} MB.")
-    text = decode(data) if typed == "-" else typed
+    text = decode(data)
     if not text.strip():
         raise UserError("Give some text.")
     return text
