@@ -8,6 +8,8 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # binary input gets a m
 
 
 def encoding_of(data: bytes) -> str:
+    if data.isascii():  # the library would agree, after a tenth of a screening's time to load
+        return "utf-8"
     # This goes by byte-order mark, then by validity. Statistical detectors misread short texts.
     from bs4 import UnicodeDammit
 

@@ -15,6 +15,7 @@ from patentriage.intake.passages import PARAGRAPH_NUMBER, claims_in
 
 MAX_TITLE_CHARACTERS = 500  # 37 CFR 1.72(a)
 MAX_WORDS_IN_A_SENTENCE_TITLE = 20
+MAX_TRIES = 200  # sections to look into, for one that has text
 
 _CAPITALS = re.compile(r"(?:[\dIVX]+[.)] )?[A-Z]{3,}[A-Z ,&/'’-]*:?")
 _ABSTRACT_IN_LINE = re.compile(r"\s(?=abstract:|\[abstract\])", re.I)
@@ -46,13 +47,12 @@ def idea_in(name: str, blocks: Sequence[Block], wanted: str | None = None) -> Id
     chosen, text = _choose(sections, wanted)
     whole = chosen.role is Role.ABSTRACT or not chosen.name
     passages = _passages(s for s in sections if not (whole and s is chosen))
-    notes = []
-    if not (whole or wanted or chosen.role is Role.SUMMARY):
-        notes.append(
-            f'No abstract or summary was found, so "{chosen.name}" was scored. '
-            "Name another part with --section."
-        )
-    return Idea(name, title, text, passages=passages, section=chosen.name, notes=tuple(notes))
+    part = f'"{chosen.name}"' if chosen.name else "the opening text"
+    note = f"No full abstract or summary was found, so {part} was scored (see --section)."
+    usual = wanted or chosen.role in (Role.ABSTRACT, Role.SUMMARY) or (whole and not passages)
+    return Idea(
+        name, title, text, passages=passages, section=chosen.name, notes=(note,) * (not usual)
+    )
 
 
 def _marked(block: Block, wanted: str | None) -> Iterator[Block]:
@@ -109,24 +109,21 @@ def _may_be_title(block: Block) -> bool:
 
 def _sections(blocks: Iterable[Block]) -> list[Section]:
     lead = current = Section("", LABEL)
-    sections = [lead]
+    sections, only_formalities = [lead], True
     for block in blocks:
         if not block.text:
             current = lead
             lead.blocks.clear()  # a letterhead
         elif not block.level:
             current.blocks.append(block)
-            if current.role is Role.FORMALITY and current.level == LABEL:
+            if only_formalities and current.level == LABEL and not lead.blocks:
                 # "Inventor: A. Person" between a title and its text takes only its own line.
-                current = lead if not lead.blocks and _only_formalities(sections) else current
+                current = lead
         elif not wording.is_banner(block.text):
             current = Section(wording.bare_name(block.text), block.level, role_of(block.text))
             sections.append(current)
+            only_formalities &= current.role is Role.FORMALITY
     return sections
-
-
-def _only_formalities(sections: Sequence[Section]) -> bool:
-    return all(section.role is Role.FORMALITY for section in sections[1:])
 
 
 def _choose(sections: Sequence[Section], wanted: str | None) -> tuple[Section, str]:
@@ -144,7 +141,7 @@ def _choose(sections: Sequence[Section], wanted: str | None) -> tuple[Section, s
         for role in (Role.DESCRIPTION, Role.CLAIMS, None):
             order += [s for s in sections[1:] if s.role is role]
 
-    texts = ((section, _text(sections, section)) for section in order)
+    texts = ((section, _text(sections, section)) for section in order[:MAX_TRIES])
     short = None
     for section, text in texts:
         # An unnamed part must prove itself: it may be a byline or a tick box.
