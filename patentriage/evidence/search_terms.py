@@ -32,7 +32,8 @@ class SearchTerms:
 
 
 def search_terms(title: str, abstract: str) -> SearchTerms:
-    found = [*_phrases(title)] * TITLE_WEIGHT + [*_phrases(abstract[:READ_CHARACTERS])]
+    titled = [*_phrases(title)]
+    found = titled * TITLE_WEIGHT + [*_phrases(abstract[:READ_CHARACTERS])]
     counts = Counter(stem(word) for phrase in found for word in phrase)
     repeats = Counter(found)
 
@@ -50,7 +51,7 @@ def search_terms(title: str, abstract: str) -> SearchTerms:
         if len(chosen) < PHRASES and not covered >= stems:
             chosen.append(phrase)
             covered |= stems
-    subject = max([*_phrases(title)] or chosen, key=centrality, default=())[-2:]
+    subject = max(titled or found[:1], key=centrality, default=())[-2:]
     if " ".join(subject) not in abstract.lower() and stem(subject[-1]) not in _VAGUE:
         subject = subject[-1:]
     return SearchTerms(tuple(" ".join(phrase) for phrase in chosen), _query(subject, chosen))

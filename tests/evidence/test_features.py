@@ -72,6 +72,11 @@ def test_a_dependent_claim_inherits_from_its_own_line_alone():
         features_of(idea, 9)
 
 
+def test_a_pasted_claim_is_called_a_claim():
+    idea = Idea("x", abstract=f"7. An apparatus comprising: {'; '.join(PARTS)}.")
+    assert features_of(idea, None) == ("claim 7", PARTS)
+
+
 @given(TEXTS.filter(bool))
 def test_features_and_quotes_are_word_for_word(text):
     features = split_features(text)

@@ -4,7 +4,7 @@ Embedding a whole patent takes seconds. So shared words, which are cheap to coun
 references and shortlist their passages, and the embedder judges only the shortlist.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePath
@@ -29,6 +29,7 @@ MAX_FEATURES = 30
 COLUMNS = 6
 ALWAYS_SHOWN = 3  # the nearest to the whole idea
 NEAREST_IDEA, NEAREST_FEATURE = 10, 2  # the records that the columns are chosen from
+READ_QUOTES = 6000  # about 14 whole patents; past this, no more of those records are read
 EMBEDDED_WORDS = 1500  # past this, second choices for a cell are not embedded
 
 
@@ -48,11 +49,12 @@ class Reading:
     def shortlist(self, choice: int) -> list[str]:
         """Each feature's first, second or later choice. Among equals the abstract leads."""
         order = np.argsort(-self.shared, axis=1, kind="stable")
-        return [self.quotes[n].text for n in order[:, choice : choice + 1].ravel()]
+        return [self.quotes[n].text for n in order[:, choice : choice + 1].ravel().tolist()]
 
 
 def blend(shared: Floats, cosine: Floats) -> Floats:
-    return WORDS_SHARE * shared + (1 - WORDS_SHARE) * cosine.clip(0)
+    scores: Floats = WORDS_SHARE * shared + (1 - WORDS_SHARE) * cosine.clip(0)
+    return scores
 
 
 class Charter:
@@ -78,8 +80,8 @@ class Charter:
         if own := [match for match in found if _is_own(match, idea)]:
             notes.append(f"The idea's own record, {own[0].record.id}, is left out.")
             found = [match for match in found if match not in own]
-        readings = _choose([self.read(match, features, vectors[1:]) for match in found])
-        columns = self.compare(readings, vectors[1:])
+        readings = (self.read(match, features, vectors[1:]) for match in found)
+        columns = self.compare(_choose(readings), vectors[1:])
         shown = [c for n, c in enumerate(columns) if n < ALWAYS_SHOWN or Cover.of(c).features]
         shown.sort(key=lambda column: Cover.of(column).merit, reverse=True)
         manifest = self._index.manifest
@@ -95,10 +97,14 @@ class Charter:
         """A second reference may be far from the idea, and near just one of its features."""
         words = texts if self._keywords else []
         [nearest] = self._index.natural(vectors[:1], NEAREST_IDEA, words[:1])
-        for matches in self._index.natural(vectors[1:], NEAREST_FEATURE, words[1:]):
-            nearest += (self._index.seen_from(vectors[0], match) for match in matches)
+        by_feature = self._index.natural(vectors[1:], NEAREST_FEATURE, words[1:])
+        others = [
+            self._index.seen_from(vectors[0], match)
+            for firsts_then_seconds in zip(*by_feature, strict=False)
+            for match in firsts_then_seconds
+        ]
         candidates, seen = [], set[str]()
-        for match in nearest:
+        for match in [*nearest[:COLUMNS], *others, *nearest[COLUMNS:]]:
             if seen.isdisjoint(keys := match.record.kinship()):
                 candidates.append(match)
             seen.update(keys)
@@ -144,8 +150,13 @@ def _is_own(match: Match, idea: Idea) -> bool:
     return named and not {*own.kinship()}.isdisjoint(match.record.kinship())
 
 
-def _choose(readings: list[Reading]) -> list[Reading]:
+def _choose(candidates: Iterable[Reading]) -> list[Reading]:
     """The nearest, and then each time the one that promises most for what they lack."""
+    readings: list[Reading] = []
+    for reading in candidates:
+        readings.append(reading)
+        if len(readings) >= COLUMNS and sum(len(r.quotes) for r in readings) > READ_QUOTES:
+            break
     chosen, rest = readings[:ALWAYS_SHOWN], readings[ALWAYS_SHOWN:]
     while rest and len(chosen) < COLUMNS:
         have = np.max([reading.promise for reading in chosen], axis=0)
@@ -174,6 +185,7 @@ def _column(reading: Reading, cosines: dict[str, Floats]) -> Column:
     cells = []
     for scores in blend(reading.shared[:, judged], near):
         score = round(float(scores.max()), 2)
-        cells.append(Cell(*reading.quotes[judged[scores.argmax()]], score, score >= MATCH_FROM))
+        place, quote = reading.quotes[judged[int(scores.argmax())]]
+        cells.append(Cell(place, quote, score, score >= MATCH_FROM))
     whole = any(quote.place not in ("title", "abstract") for quote in reading.quotes)
     return Column(reading.reference, tuple(cells), whole)

@@ -32,7 +32,8 @@ def features_of(idea: Idea, claim: int | None) -> tuple[str, list[str]]:
         if (found := re.fullmatch(r"claim (\d+)", place)) and not _is_cancelled(text)
     }
     if claim is None and not claims:
-        return "abstract", split_features(idea.abstract)
+        pasted = re.match(r"(?:claim )?(\d{1,3})[.:] ", idea.abstract, re.IGNORECASE)
+        return f"claim {pasted[1]}" if pasted else "abstract", split_features(idea.abstract)
     number = min(claims) if claim is None else claim
     if number not in claims:
         known = f"its claims run from {min(claims)} to {max(claims)}" if claims else "it has none"
