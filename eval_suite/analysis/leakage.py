@@ -17,7 +17,7 @@ MANY_REPEATS = 0.1
 
 def check(cases: Cases) -> Figures:
     test, rows = cases.test, cases.corpus.rows
-    figures = {
+    figures: Figures = {
         "training": {kind: int((cases.candidates["overlap"] == kind).sum()) for kind in OVERLAPS},
         "training_rows_tested": int((test["overlap"] != "").sum()),
         "training_rows_known": says_what_it_saw(cases.folder),

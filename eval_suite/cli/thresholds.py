@@ -11,13 +11,13 @@ from patentriage import storage
 from patentriage.cli import options
 from patentriage.errors import Exit, UserError, needs_extra
 from patentriage.render.console import notice, print_json
-from patentriage.settings import Between
+from patentriage.settings import SETTINGS, Between
 
 
 class Share(Between):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         """People write 0.8, 80% or 80."""
-        text = str(value).strip()
+        text: Any = str(value).strip()
         number = click.FLOAT.convert(text.removesuffix("%"), param, ctx)
         percent = text.endswith("%") or number > 1
         return super().convert(round(number / 100, 10) if percent else number, param, ctx)
@@ -98,6 +98,8 @@ def thresholds(
         print_plans(figures, sys.stdout)
     if figures["stored_in"]:
         notice(f"Stored. To use them: patentriage screen FILE --model {output or model}")
+        if SETTINGS["threshold"].lookup()[0]:
+            notice("Your setting `threshold` replaces them, until you remove it.")
     elif needs:
         notice("Nothing was stored.")
         sys.exit(Exit.DONE if figures["chosen"]["met"] else Exit.SOME_FAILED)

@@ -10,6 +10,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import PercentFormatter
 
 from eval_suite.analysis.methods import CURVE_POINTS, Figures
@@ -18,7 +19,7 @@ from patentriage.triage.targets import TARGETS
 
 BLUE, RED, GREY = "#0072b2", "#d55e00", "#7a8491"
 STYLE: Any = {
-    "axes.prop_cycle": matplotlib.cycler(color=[BLUE, "#e69f00", "#009e73", "#cc79a7", RED]),
+    "axes.prop_cycle": cycler(color=[BLUE, "#e69f00", "#009e73", "#cc79a7", RED]),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "font.size": 9,

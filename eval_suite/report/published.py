@@ -9,11 +9,11 @@ ABOUT = (
 )
 
 _COLUMNS = ("auroc", "accuracy_at_5_percent", "confident", "uncertain", "accuracy")
-_COLUMNS += ("selective_auroc", "aurc")
+_CURVES = ("selective_auroc", "aurc")
 
 
 def _methods(rows: dict[str, tuple[float, ...]]) -> dict[str, dict[str, float]]:
-    return {name: dict(zip(_COLUMNS, row, strict=False)) for name, row in rows.items()}
+    return {name: dict(zip(_COLUMNS + _CURVES, row, strict=False)) for name, row in rows.items()}
 
 
 DATASET_B: dict[str, Any] = {

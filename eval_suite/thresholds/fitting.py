@@ -18,6 +18,11 @@ def fit(
     destination: Path | None,
 ) -> Figures:
     """With neither a target nor a budget, there is only the menu of what could be met."""
+    if cases.model.goal != cases.corpus.target:
+        notice(
+            f"The model measures {cases.model.goal.measures}, but here a high risk counts as right "
+            f"for {cases.corpus.target.adverse_group} applications."
+        )
     sample, locator = choosing.sample_of(cases)
     figures: Figures = {
         "chosen": None,
