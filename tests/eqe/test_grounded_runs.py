@@ -32,7 +32,7 @@ def test_a_scored_run_reports_its_citations(law, take_in, run, server, cli, reco
 
     run("--part", "legal", "--regime", "ten")
     assert "10 of 20" in cli("eqe", "report", "-o", "page.html").stdout
-    assert "Art. 999 EPC (2017 Q10)" in Path("page.html").read_text()
+    assert "Art. 999 EPC (2017 Q1, 2017 Q2, 2017 Q3, ...)" in Path("page.html").read_text()
 
 
 def test_without_the_law_no_count_of_inventions_is_shown(run, server, cli):

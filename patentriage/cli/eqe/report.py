@@ -37,11 +37,12 @@ def report(
         if run.is_unfinished:
             notice(f"Left out until it is finished: {run.path}")
     found = compile_report(runs, encoder)
-    if not (found.boards or found.contrasts or found.ratings or found.terms):
+    if not (found.runs or found.terms):
         raise UserError(
-            "There is no finished run of a whole part, and none to compare. "
-            "Try: patentriage eqe run --year sample --llm random"
+            "There is no finished run. Try: patentriage eqe run --year sample --llm random"
         )
+    if found.runs and not found.boards:
+        notice("There is no leaderboard, since no run covers a whole part of its exam.")
     if output_format == "table":
         reports.print_report(found)
         output = output or home.folder("eqe") / "report.html"

@@ -16,6 +16,7 @@ from patentriage.eqe.terms.similarity import Similarities
 
 @dataclass(frozen=True)
 class Report:
+    runs: Sequence[Run] = ()  # those with a finished sitting, oldest first
     boards: Sequence[Board] = ()
     contrasts: Sequence[Contrast] = ()
     ratings: Ratings | None = None
@@ -24,16 +25,13 @@ class Report:
     @property
     def is_public(self) -> bool:
         """Whether it holds results on the EPO's papers."""
-        entrants = [
-            *(entrant for board in self.boards for entrant in board.entrants),
-            *(contrast.reference for contrast in self.contrasts),
-        ]
-        return any(sitting.paper.year for entrant in entrants for sitting in entrant.sittings)
+        return any(run.paper.year for run in self.runs)
 
 
 def compile_report(runs: Sequence[Run], encoder: str | None) -> Report:
     law = library.load(required=False)
     return Report(
+        [run for run in runs if run.finished],
         boards.build(runs, law, encoder),
         experiments.build(runs, law),
         summary.summarise({run.path.name for run in runs}, encoder),

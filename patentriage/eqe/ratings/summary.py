@@ -1,4 +1,4 @@
-"""What the raters thought of each model, whether they agree, and what a machine could have told."""
+"""What the raters thought of each model, whether they agree, and which measures follow them."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -34,6 +34,7 @@ class Correlation:
 class Ratings:
     raters: list[str]
     standings: list[Standing]  # best first
+    is_uneven: bool  # whether some were rated on other questions than the rest
     rated_twice: int  # answers
     agreement: dict[str, float | None]  # Krippendorff's alpha, by criterion
     correlations: dict[str, Correlation | None]  # by measure
@@ -55,9 +56,11 @@ def summarise(runs: Collection[str] | None = None, encoder: str | None = None) -
         _standing(llm, {item: marks for item, marks in rated.items() if item.llm == llm})
         for llm in sorted({item.llm for item in rated})
     ]
+    scopes = {frozenset((i.exam, i.question) for i in rated if i.llm == s.llm) for s in standings}
     return Ratings(
         sorted(raters),
         sorted(standings, key=lambda standing: -standing.score),
+        len(scopes) > 1,
         sum(max(map(len, marks.values())) > 1 for marks in rated.values()),
         {key: alpha(marks.get(key, []) for marks in rated.values()) for key in CRITERIA},
         _correlations(rated, encoder),

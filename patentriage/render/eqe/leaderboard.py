@@ -53,11 +53,7 @@ def print_board(board: Board) -> None:
         if rows:
             screen.print(table(list(rows[0]), (list(row.values()) for row in rows)))
 
-    notes: dict[str, list[str]] = {}
-    for rank, entrant in ranked:
-        for note in wording.caveats(entrant.total):
-            notes.setdefault(note, []).append(f"#{rank}")
-    lines = [f"{' '.join(ranks)} {note}" for note, ranks in notes.items()]
+    lines = wording.footnotes(board.entrants, ranked=True)
     lines += [wording.UNEVEN] * board.is_uneven + _published(board)
     screen.print(plain("".join(f"{line}\n" for line in lines)))
 

@@ -1,16 +1,17 @@
 """The report as one HTML page, which loads nothing and runs nothing."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
 from patentriage.eqe.comparison import study
-from patentriage.eqe.comparison.boards import Board
 from patentriage.eqe.comparison.entrants import Entrant
 from patentriage.eqe.comparison.experiments import FACTORS
 from patentriage.eqe.comparison.report import Report
 from patentriage.eqe.papers.model import Paper, Question
 from patentriage.eqe.ratings.ledger import CRITERIA
+from patentriage.eqe.runs.folder import Run
 from patentriage.eqe.scoring.overlap import METRICS
 from patentriage.eqe.scoring.sitting import Sitting
 from patentriage.render.eqe import leaderboard, ratings, wording
@@ -18,7 +19,7 @@ from patentriage.render.escape import plain
 
 RATES = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1"}
 
-Attempts = list[tuple[str, Sitting]]  # with the entrant's label
+Attempts = dict[str, Sitting]  # by the entrant's label
 
 
 def render(report: Report) -> str:
@@ -42,7 +43,7 @@ def render(report: Report) -> str:
         criteria=CRITERIA,
         measures=ratings.MEASURES,
     )
-    exams = _attempts(report.boards)
+    exams = _attempts(report.runs)
     page = templates.get_template("report.html").render(report=report, exams=exams)
     return plain(page).encode("ascii", "xmlcharrefreplace").decode()  # safe on any stdout
 
@@ -53,28 +54,16 @@ def _on_question(entrant: Entrant, paper: Paper, question: Question) -> float | 
     return fmean(shares) if shares else None
 
 
-def _attempts(boards: Sequence[Board]) -> list[tuple[Paper, list[tuple[Question, Attempts]]]]:
-    """Every question once, with all who answered it, though it is on several boards."""
-    papers: dict[str, Paper] = {}
-    found: dict[tuple[str, int], dict[str, Sitting]] = {}
-    for board in boards:
-        for entrant in board.entrants:
-            for name, repeats in entrant.repeats.items():
-                paper = papers.setdefault(name, repeats[0].paper)
-                for count, sitting in enumerate(repeats, 1):
-                    label = entrant.label + (f", repeat {count}" if len(repeats) > 1 else "")
-                    for question in sitting.questions:
-                        found.setdefault((paper.name, question.number), {}).setdefault(
-                            label, sitting
-                        )
+def _attempts(runs: Sequence[Run]) -> list[tuple[Paper, list[tuple[Question, Attempts]]]]:
+    """Every question that was put, with each setup's latest answers to it."""
+    papers = {run.paper.name: run.paper for run in runs}
+    found: defaultdict[tuple[str, int], Attempts] = defaultdict(dict)
+    for run in runs:
+        for count, sitting in enumerate(run.finished, 1):
+            for number in sitting.numbers:
+                label = run.setup.label + f", repeat {count}" * (count > 1)
+                found[run.paper.name, number][label] = sitting
     return [
-        (
-            paper,
-            [
-                (q, list(found[name, q.number].items()))
-                for q in paper.questions
-                if (name, q.number) in found
-            ],
-        )
+        (paper, [(q, found[name, q.number]) for q in paper.questions if (name, q.number) in found])
         for name, paper in sorted(papers.items())
     ]

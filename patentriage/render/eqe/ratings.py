@@ -6,7 +6,7 @@ from patentriage.eqe.ratings.ledger import CRITERIA
 from patentriage.eqe.ratings.summary import Ratings
 from patentriage.eqe.scoring.overlap import METRICS
 from patentriage.render.console import console, print_json, table
-from patentriage.render.eqe.wording import NOTHING, p_value, share
+from patentriage.render.eqe.wording import NOTHING, RATED_UNEVENLY, p_value, share
 from patentriage.render.escape import plain
 
 MEASURES = {"accuracy": "Accuracy", **METRICS}
@@ -20,6 +20,8 @@ def print_ratings(ratings: Ratings, output_format: str = "table") -> None:
     screen.print(plain(f"Blind ratings, from 0 to 1 ({', '.join(ratings.raters)})"), style="bold")
     rows = [[n, s.llm, s.answers, share(s.score), share(s.accuracy)] for n, s in ranked]
     screen.print(table(["#", "Model", "Answers", "Score", "Accuracy"], rows))
+    if ratings.is_uneven:
+        screen.print(RATED_UNEVENLY)
 
     rows = [[n, *(share(s.criteria.get(key)) for key in CRITERIA)] for n, s in ranked]
     rows.append(["Alpha", *map(share, ratings.agreement.values())])

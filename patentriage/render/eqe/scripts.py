@@ -22,10 +22,12 @@ GUIDE = {
 
 
 def write(path: Path, scripts: Sequence[Script]) -> None:
-    headings = ["Code", "Question", "Answer", "Examiners", *map(str.title, CRITERIA)]
+    scales = {criterion.title(): range(LOWEST, HIGHEST + 1) for criterion in CRITERIA}
+    headings = ["Code", "Question", "Answer", "Examiners", *scales]
+    answers = [row for script in scripts for row in _rows(script)]
     sheets = {
         "Guide": Sheet(["Topic", "Guide"], list(GUIDE.items()), wrap=True),
-        "Answers": Sheet(headings, [row for s in scripts for row in _rows(s)], wrap=True),
+        "Answers": Sheet(headings, answers, wrap=True, scales=scales),
         "Documents": Sheet(["Exam", "For questions", "Text"], _documents(scripts), wrap=True),
     }
     with storage.atomic_file(path) as file:

@@ -68,7 +68,8 @@ def print_contrasts(contrasts: Sequence[Contrast]) -> None:
                 for kind, duel in contrast.by_kind.items()
             )
             screen.print(table(["Kind", "Plain", "Grounded", "Pairs", "p", "Effect"], kinds))
-        screen.print()
+        notes = wording.footnotes(contrast.levels.values())
+        screen.print(plain("".join(f"{note}\n" for note in notes)))
     if contrasts:
         screen.print(LEGEND, end="\n\n")
 

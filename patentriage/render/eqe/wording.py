@@ -1,5 +1,7 @@
 """Figures and caveats in the words that the terminal and the page share."""
 
+from collections.abc import Iterable
+
 from patentriage.eqe.comparison.entrants import Duel, Entrant
 from patentriage.eqe.papers.model import Answer, Question, Statement
 from patentriage.eqe.scoring.measures import Measures
@@ -12,6 +14,7 @@ SEEN_BEFORE = (
 )
 UNEVEN = "Not every model sat the same papers. Compare them by paper, or by the paired test."
 NO_LAW = "To find invented citations, first run: patentriage eqe law import"
+RATED_UNEVENLY = "The models were not all rated on the same questions."
 SIGNIFICANT = 0.05
 
 
@@ -65,6 +68,15 @@ def caveats(measures: Measures) -> list[str]:
     return [note for note in notes if note] + measures.cautions
 
 
+def footnotes(entrants: Iterable[Entrant], ranked: bool = False) -> list[str]:
+    """Each caveat once, after those whom it concerns."""
+    concerned: dict[str, list[str]] = {}
+    for rank, entrant in enumerate(entrants, 1):
+        for note in caveats(entrant.total):
+            concerned.setdefault(note, []).append(f"#{rank}" if ranked else entrant.label)
+    return [f"{', '.join(names)}: {note}" for note, names in concerned.items()]
+
+
 def lead(duel: Duel) -> str:
     return f"{round(duel.lead, 2) or 0:+.2f}"
 
@@ -88,12 +100,15 @@ def invented(entrant: Entrant) -> str:
 
 
 def inventions(entrant: Entrant) -> list[str]:
-    found = (
-        f"{invention.citation} ({name} Q{invention.question})"
-        for name, cited in entrant.cited_in.items()
-        for invention in cited.inventions
-    )
-    return list(dict.fromkeys(found))
+    """Each with the first questions in which it stands."""
+    places: dict[str, dict[str, None]] = {}
+    for name, cited in entrant.cited_in.items():
+        for invention in cited.inventions:
+            places.setdefault(invention.citation, {})[f"{name} Q{invention.question}"] = None
+    return [
+        f"{citation} ({', '.join(list(found)[:3])}{', ...' * (len(found) > 3)})"
+        for citation, found in places.items()
+    ]
 
 
 def scope(entrant: Entrant) -> str:
