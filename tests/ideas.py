@@ -39,7 +39,7 @@ def numbered(count):
 
 
 def write_pdf(name, *pages, password=None):
-    """Each page is a list of lines. A line is text, or (text, font size), or (text, size, y)."""
+    """Each page is a list of lines. A line is text, or (text, font size[, y[, x]])."""
     from pypdf import PdfWriter
     from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
@@ -56,9 +56,9 @@ def write_pdf(name, *pages, password=None):
     for lines in pages:
         page, drawn = writer.add_blank_page(612, 792), []
         for number, line in enumerate(lines):
-            text, size, *y = (line, 10) if isinstance(line, str) else line
-            y = y[0] if y else 690 - 14 * number
-            drawn.append(f"BT /F {size} Tf 72 {y} Td <{text.encode('cp1252').hex()}> Tj ET")
+            given = (line,) if isinstance(line, str) else line
+            text, size, y, x = given + ("", 10, 690 - 14 * number, 72)[len(given) :]
+            drawn.append(f"BT /F {size} Tf {x} {y} Td <{text.encode('cp1252').hex()}> Tj ET")
         content = ContentStream(None, writer)
         content.set_data("\n".join(drawn).encode())
         page.replace_contents(content)

@@ -97,6 +97,8 @@ def screen(
             stack.enter_context(escalation.client)
             if escalating.llm.dry_run:
                 sys.exit(_preview(escalation, tally, results, output_format))
+            if search["chart"] and escalation.verifier.shares(pipeline.basis):
+                notice("The chart goes with each, and has the words of any claim that is charted.")
             results = escalation.verify(results)
         # A bar would tear through results on the same terminal; there the rows show progress.
         advance = stack.enter_context(progress("Screening", total, bar=not out.isatty()))

@@ -9,7 +9,7 @@ from patentriage.evidence.record import Match
 from patentriage.llm import Endpoint, Reply, Request
 from patentriage.llm.messages import MAX_TOKENS
 from patentriage.triage import prompt
-from patentriage.triage.result import Result
+from patentriage.triage.result import Basis, Result
 from patentriage.triage.routing import Route
 from patentriage.triage.verdict import Form, Verification, majority, split_cites
 
@@ -81,9 +81,12 @@ class Verifier:
             result = _failed(result, f"A vote failed ({causes}); the others make a majority.")
         return replace(result, verification=verification)
 
+    def shares(self, basis: Basis) -> bool:
+        """Whether the index's records may be sent."""
+        return self.send_private_records or not basis.index_private
+
     def withholds(self, result: Result) -> bool:
-        private = result.basis.index_private and not self.send_private_records
-        return private and bool(result.evidence)
+        return not self.shares(result.basis) and bool(result.evidence)
 
     def _evidence(self, result: Result) -> list[Match]:
         hidden = self.withholds(result) or self.variant is Variant.ZERO_SHOT

@@ -1,7 +1,9 @@
 """Disclosures and patents. LibreOffice saved the ones in files/, from the project's examples."""
 
+import io
 import textwrap
 import zipfile
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,7 @@ from pypdf.generic import (
 
 from patentriage.intake import limits
 from patentriage.intake.columns import Reading
+from patentriage.intake.formats import read_file
 from patentriage.intake.inputs import Inputs
 from patentriage.intake.likeness import how_unlike_an_abstract
 from patentriage.intake.passages import claims_in
@@ -89,6 +92,8 @@ def test_a_form_gives_its_claims_and_any_section(name):
         "{t}\n\nSUMMARY OF THE INVENTION\n[0007] {a}\n\nMARKET\n{o}",
         "{t}\nAbstract—{a}\nKeywords: cell, ceramic\n1. Introduction\n{o}",
         "{t}\nInventor: A. Person\n{a}",
+        "Inventor: A\nTitle: Chief Chemist\nInvention title: {t}\nSummary: {a}",
+        "{t}\n\nSummary\n{a}\n\nSignatures\nName: A. Person\nTitle: Chief Chemist",
         "Privileged and Confidential\n\n{t}\n\n{a}",
         "Invention Disclosure: {t}\n\n{a}",
         "1. Title of invention\n(Keep it short.)\n{t}\n2. What is the invention?\n{a}",
@@ -104,7 +109,10 @@ def test_the_idea_is_found_among_a_forms_words(layout):
     assert text_of(name) == BATTERY
 
 
-@pytest.mark.parametrize("title", ["Abstract syntax trees", "Claims processing", "RADIO MAST"])
+@pytest.mark.parametrize(
+    "title",
+    ["Abstract syntax trees", "RADIO MAST", "Client - server link", "Tool for patent disclosure"],
+)
 @pytest.mark.parametrize(
     "abstract",
     [
@@ -180,6 +188,12 @@ def test_a_pdfs_headers_page_numbers_and_line_breaks_are_not_text():
     write_pdf("a.pdf", [(TITLE, 16), *lines[:2], *margins[0]], [*margins[1], *lines[2:]], [])
     assert text_of("a.pdf") == (TITLE, abstract)
     assert read("a.pdf").notes == ("No text could be read on page 3.",)
+
+
+def test_line_numbers_are_not_text():
+    lines = [(line, 10, 600 - 14 * n) for n, line in enumerate(textwrap.wrap(ABSTRACT, 40))]
+    write_pdf("a.pdf", [TITLE, lines[0], ("5", 10, 586, 45), *lines[1:], ("10", 10, 572, 45)])
+    assert text_of("a.pdf") == BATTERY
 
 
 def test_a_pdf_forms_fields_are_read():
@@ -300,6 +314,14 @@ def test_a_real_application(shared_data):
         "An apparatus to clean a surface with debris comprising: a"
     )
     assert passages["[0003]"].startswith("The maintenance of lawn debris")
+
+
+def test_real_abstracts_are_the_same_as_text_files(shared_data):
+    for idea in islice(Inputs([str(shared_data / "patents/outcomes.parquet")]), 0, None, 10):
+        for layout in ("{}\n{}", "Title: {}\nAbstract: {}"):
+            text = layout.format(idea.title, idea.abstract)
+            [found] = read_file("a.txt", io.BytesIO(text.encode()))
+            assert (found.title, found.abstract) == (idea.title, idea.abstract)
 
 
 @given(st.integers(1, 30), st.sampled_from([" ", "\n", "  ", " | "]))

@@ -19,6 +19,7 @@ MAX_TRIES = 200  # sections to look into, for one that has text
 
 _CAPITALS = re.compile(r"(?:[\dIVX]+[.)] )?[A-Z]{3,}[A-Z ,&/'’-]*:?")
 _ABSTRACT_IN_LINE = re.compile(r"\s(?=abstract:|\[abstract\])", re.I)
+_SIGNING = re.compile(r"(?:(?:full|printed) )?name\s*(?::|$)|signature|signed\b", re.I)
 _NEVER_A_SUBSECTION = (Role.TITLE, Role.ABSTRACT, Role.SUMMARY, Role.CLAIMS, Role.FORMALITY)
 
 
@@ -37,7 +38,7 @@ def idea_in(name: str, blocks: Sequence[Block], wanted: str | None = None) -> Id
     marked = [part for block in blocks for part in _marked(block, wanted) if part.text]
     if not marked:
         raise UserError("The file is empty.")
-    title = _take_title(marked)
+    title = _take_labelled_title(marked) or _take_opening_title(marked)
     sections = _sections(marked)
     # Under a title and nothing else, every word is the author's.
     is_form = len(sections) > 1 or any(wording.is_banner(block.text) for block in blocks[:5])
@@ -71,18 +72,25 @@ def _marked(block: Block, wanted: str | None) -> Iterator[Block]:
     yield Block(text, block.level or (EMPHASIS if named or in_capitals else 0), block.place)
 
 
-def _take_title(blocks: list[Block]) -> str:
-    """Removes the title from the blocks: a labelled one, else the largest of the opening lines."""
-    for start, label in enumerate(blocks):
-        if label.level and role_of(label.text) is Role.TITLE:
-            for end, block in enumerate(blocks[start + 1 :], start + 1):
-                if block.level == LABEL or (block.level and role_of(block.text)):
-                    break
-                if wording.answer_in(block.text) and _may_be_title(block):
-                    blocks[start : end + 1] = [Block("", LABEL)]  # what follows has no heading
-                    return block.text
-            break
+def _take_labelled_title(blocks: list[Block]) -> str:
+    """Leaves an empty block in its place: what follows it has no heading."""
+    labels = [n for n, b in enumerate(blocks) if b.level and role_of(b.text) is Role.TITLE]
+    # A plain "Title" may be an inventor's job, above all after a name or a signature.
+    for start in sorted(labels, key=lambda n: plain_name(blocks[n].text) == "title")[:MAX_TRIES]:
+        is_plain = plain_name(blocks[start].text) == "title"
+        if is_plain and any(_SIGNING.match(b.text) for b in blocks[max(start - 2, 0) : start]):
+            continue
+        for end, block in enumerate(blocks[start + 1 :], start + 1):
+            if block.level == LABEL or (block.level and role_of(block.text)):
+                break
+            if wording.answer_in(block.text) and _may_be_title(block):
+                blocks[start : end + 1] = [Block("", LABEL)]
+                return block.text
+    return ""
 
+
+def _take_opening_title(blocks: list[Block]) -> str:
+    """The same, for the largest of the opening lines."""
     opening: list[int] = []
     is_value = False
     for place, block in enumerate(blocks[:-1]):
@@ -113,7 +121,7 @@ def _sections(blocks: Iterable[Block]) -> list[Section]:
     for block in blocks:
         if not block.text:
             current = lead
-            lead.blocks.clear()  # a letterhead
+            lead.blocks = [b for b in lead.blocks if not _may_be_title(b)]  # less a letterhead
         elif not block.level:
             current.blocks.append(block)
             if only_formalities and current.level == LABEL and not lead.blocks:

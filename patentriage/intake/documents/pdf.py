@@ -19,6 +19,7 @@ from patentriage.intake.documents.wording import MAX_LABEL_CHARACTERS, is_banner
 from patentriage.intake.limits import MAX_PAGES
 
 MARGIN = 0.1  # of the page's height, at the top and the bottom
+LEFT_MARGIN = 75  # points
 LABEL_WITHIN = 60  # characters of a line
 CELL_GAP = 0.6  # of the font size; a space is about 0.25
 HYPHEN = "\ufffe"  # how PDFium marks one at the end of a line
@@ -79,7 +80,9 @@ def _page(document: Any, number: int) -> list[Line]:
 def _lines(glyphs: Glyphs, page: int, page_height: float) -> Iterator[Line]:
     in_a_form = False
     for found in re.finditer(rf"[^\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?", glyphs.text):
-        start, words = found.start(), found[0].rstrip()
+        start, words = _past_line_number(glyphs, found.start(), found[0].rstrip())
+        if not words:
+            continue
         end = start + len(words.rstrip(HYPHEN)) - 1
         size, height = min(glyphs.size(start), glyphs.size(end)), glyphs.origin(start)[1]
         in_margin = not MARGIN < height / page_height < 1 - MARGIN
@@ -101,6 +104,16 @@ def _lines(glyphs: Glyphs, page: int, page_height: float) -> Iterator[Line]:
                     line = replace(line, text=text[space.end() :], left=resumes)
                     break
         yield replace(line, text=_BULLET.sub("", line.text).translate(_LIGATURES))
+
+
+def _past_line_number(glyphs: Glyphs, start: int, words: str) -> tuple[int, str]:
+    """Applications number every fifth line, in the left margin."""
+    if number := re.match(r"(5|[1-9][05])(?: +|$)", words):
+        ends, rest = glyphs.right(start + len(number[1]) - 1), start + number.end()
+        alone = number[0] == words or glyphs.origin(rest)[0] - ends > CELL_GAP * glyphs.size(start)
+        if alone and ends < LEFT_MARGIN:
+            return rest, words[number.end() :]
+    return start, words
 
 
 def _with_tall_labels(lines: Sequence[Line]) -> list[Line]:

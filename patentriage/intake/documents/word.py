@@ -20,6 +20,7 @@ from patentriage.intake.documents.blocks import Block, emphasised, table_blocks
 
 Element = Any
 
+_BAD_ARCHIVE = (BadZipFile, zlib.error, EOFError, RuntimeError)
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "txbxContent", "rt"}
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Word's Insert Symbol stores a position in the Symbol font.
@@ -29,7 +30,7 @@ _SYMBOLS = dict(zip("abgdelmnpqrstwDW°±£³´", "αβγδελμνπθρστω�
 def word_blocks(file: BinaryIO) -> list[Block]:
     try:
         return list(_Reader(docx.Document(file)).blocks())
-    except (BadZipFile, zlib.error, XMLSyntaxError, KeyError, ValueError, AttributeError) as error:
+    except (*_BAD_ARCHIVE, XMLSyntaxError, KeyError, ValueError, AttributeError) as error:
         raise UserError(
             "The file cannot be read as a Word document. In Word, save it again as .docx."
         ) from error

@@ -63,16 +63,18 @@ _BANNER = re.compile(
     r".{0,60}\b(?:invention|technology|idea|innovation|patent) (?:disclosure|submission|report)"
     r"(?: (?:form|record|statement|sheet|document|template))?(?: \W.{0,40})?"
     r"|(?:record|report|disclosure) of (?:an )?invention|(?:\w+ ){0,3}patent application"
-    r"|in the united states patent and trademark office|(?:\w+ )?draft|page \d+(?: of \d+)?"
+    r"|in the united states patent and trademark office"
+    r"|(?:first |final )?draft|page \d+(?: of \d+)?"
     r"|(?:\w+ )?(?:confidential|privileged)(?:\W+(?:and|confidential|privileged?|proprietary"
     r"|attorney|client|communication|information|work|product|do|not|distribute|draft))*\W*",
     re.I,
 )
 _INSTRUCTION = re.compile(
     r"(?:\d+\.\s*)?(?:(?:please|kindly|describe|explain|summari[sz]e|attach|click (?:or tap )?here"
+    r"|in (?:[\w-]+ ){0,3}(?:\d+|few|own|plain|simple|lay|two|three) (?:words|sentences|terms)"
     r"|briefly (?:describe|explain|state|summari[sz]e)|do not|instructions?:|guidance:)(?!\w)"
     r"|(?:provide|give|list|include|state|write|enter|insert|type|use|keep|limit|avoid|note:|max\w*"
-    r"|in (?:[\w-]+ ){1,4}(?:words|sentences|paragraphs?|terms|language))(?!\w)"
+    r"|in (?:[\w-]+ ){1,4}(?:words|sentences|paragraphs?|language))(?!\w)"
     r".*\b(?:your?|invention|words|sentences|summary|description|abstract|title|here|jargon)\b"
     r"|this (?:form|section|summary|field) (?:is|will|should|must|may)\b|.*\?$)",
     re.I,
@@ -112,8 +114,10 @@ def split_label(text: str, also: str | None = None) -> tuple[str, str] | None:
     """The two halves of "Inventor: A. Person", if the label is a known one, or is `also`."""
     if not (found := _LABELLED.fullmatch(text)):
         return None
-    label, _, rest = (part.strip() for part in found.groups() if part is not None)
+    label, mark, rest = (part.strip() for part in found.groups() if part is not None)
     known = role_of(label) or (also and plain_name(label) == plain_name(also))
+    if mark in ("-", "–", "—") and known in (Role.CONTEXT, Role.FORMALITY):
+        return None  # "Client - server protocol"
     return (label, rest) if known and rest else None
 
 
@@ -124,7 +128,9 @@ def is_prompt(paragraph: str) -> bool:
 
 def is_banner(text: str) -> bool:
     """ "Invention Disclosure Form", "Privileged and Confidential"."""
-    return len(text) < MAX_LABEL_CHARACTERS and bool(_BANNER.fullmatch(text))
+    if len(text) > MAX_LABEL_CHARACTERS or not _BANNER.fullmatch(text):
+        return False
+    return not re.search(r"(?i)\b(?:method|system|apparatus|device|tool)s? (?:for|of|and)\b", text)
 
 
 def answer_in(paragraph: str) -> str:
