@@ -14,11 +14,14 @@ import pandas as pd
 from eval_suite.benchmarks.harness import real_data
 from eval_suite.benchmarks.training import train_once
 
-FIELDS = {"NOT_GRANTED": ("A61", "C"), "GRANTED": ("G06", "H")}  # medicine, chemistry; computing
-# Of each field. The student also reads texts that the teacher did not, without their labels.
-ROWS = {"test": 80, "validation": 20, "train": 48, "student": 48}
-TEACHER = ["--base", "base", "--epochs", 1, "--batch-size", 4, "--learning-rate", 5e-5]
-STUDENT = ["--layers", 4, "--epochs", 2, "--batch-size", 8, "--learning-rate", 1e-4]
+FIELDS = {
+    "NOT_GRANTED": ("A01N", "A23", "A61K", "A61L", "A61P", "C", "D"),  # chemistry, drugs, textiles
+    "GRANTED": ("G06", "H"),  # computing and electricity
+}
+ROWS = {"test": 80, "validation": 20, "train": 140}  # of each field
+OPENING_WORDS = 25  # they show the field, and are a quarter of the work of a whole abstract
+BRISK = ["--epochs", 1, "--batch-size", 8, "--learning-rate", 8e-5]
+STUDENT_LAYERS = 4
 
 
 def fields_table(outcomes: Path) -> pd.DataFrame:
@@ -38,12 +41,15 @@ def fields_table(outcomes: Path) -> pd.DataFrame:
 def main(folder: Path) -> None:
     rows = fields_table(real_data() / "patents" / "outcomes.parquet")
     folder.mkdir(exist_ok=True)
-    rows[rows["split"] != "student"].to_parquet(folder / "teacher.parquet")
-    rows.replace({"split": {"student": "train"}}).to_parquet(folder / "student.parquet")
+    rows.to_parquet(folder / "student.parquet")
+    openings = rows["abstract"].str.split().str[:OPENING_WORDS].str.join(" ")
+    abstracts = rows["abstract"].mask(rows["split"] == "train", openings)
+    rows.assign(abstract=abstracts).to_parquet(folder / "teacher.parquet")
 
     teacher, student = folder / "teacher", folder / "student"
-    train_once(folder / "teacher.parquet", teacher, *TEACHER)
-    held_out = train_once(folder / "student.parquet", student, "--teacher", teacher, *STUDENT)
+    train_once(folder / "teacher.parquet", teacher, "--base", "base", *BRISK)
+    lessons = ["--teacher", teacher, "--layers", STUDENT_LAYERS]
+    held_out = train_once(folder / "student.parquet", student, *lessons, *BRISK)
     names = {"teacher_auroc": "teacher", "auroc": "student", "teacher_gain": "difference"}
     for key, name in names.items():
         low, high = held_out[f"{key}_interval"]

@@ -36,5 +36,5 @@ class Recipe:
         values: dict[str, Any] = {"batch_size": batch_size, "learning_rate": learning_rate}
         values |= {name: value for name, value in given.items() if value is not None}
         usual = BASE if head_only or given.get("teacher") else LARGE
-        base = {"base": BASE, "large": LARGE, None: usual}.get(base, base)
-        return cls(base, head_only=head_only, **values)
+        base = base or usual
+        return cls({"base": BASE, "large": LARGE}.get(base, base), head_only=head_only, **values)
