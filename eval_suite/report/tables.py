@@ -188,8 +188,8 @@ def sweep(report: Figures) -> Table:
 
 
 def randomisation(test: Figures) -> str:
-    reached, trials, p = test["reached"], test["trials"], test["p"]
-    return f"{reached:,} of {trials:,} random routings did as well (p {'= ' * (p >= 0.001)}{p_value(p)})."
+    p = f"{'= ' * (test['p'] >= 0.001)}{p_value(test['p'])}"
+    return f"{test['reached']:,} of {test['trials']:,} random routings did as well (p {p})."
 
 
 def confident_half(report: Figures) -> Table:
