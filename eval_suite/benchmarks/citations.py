@@ -1,5 +1,6 @@
 """How high each search ranks a patent that the query cites, beside MiniLM alone."""
 
+import sqlite3
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,13 +8,15 @@ import pandas as pd
 
 from eval_suite.benchmarks.search_data import CORPUS, Remembering, citations, indexed, records_of
 from patentriage.evidence.embedder import search_text
+from patentriage.evidence.index import KEYWORD_WEIGHT
+from patentriage.evidence.keywords import Keywords, write_keywords
 from patentriage.evidence.record import Match
 from patentriage.runtime.compute import Compute
 from patentriage.stats.proportions import sign_test
 from patentriage.stats.ranking import Array, interval_by_group
 
-DEPTH = 100  # a patent ranked lower counts as missed
-BASELINE, DEFAULT = "MiniLM alone, as in the study", "Hybrid, relatives folded (default)"
+DEPTH = 100  # a patent that the index ranks lower counts as missed
+BASELINE = "MiniLM alone, as in the study"
 
 
 def ranks() -> pd.DataFrame:
@@ -22,31 +25,35 @@ def ranks() -> pd.DataFrame:
     texts = [search_text(record.title, record.abstract) for record in records]
     vectors = embedder.embed(texts).vectors
     rows = {record.id: row for row, record in enumerate(records)}
-    found = []
+    database, found = sqlite3.connect(":memory:"), []
+    write_keywords(database, texts)
     with indexed(records, embedder) as index:
         for query, cited in pairs[["query_id", "relevant_id"]].to_numpy():
             row = rows[query]
             [dense] = index.natural(vectors[[row]], DEPTH + 1)
             [hybrid] = index.natural(vectors[[row]], DEPTH + 1, [texts[row]])
-            shown = _rows(hybrid)
-            lists = {
-                "Dense, relatives folded": _rows(dense),
-                "Hybrid, each relative in a row of its own": [[n] for ids in shown for n in ids],
-                DEFAULT: shown,
-                "The same, if a folded patent counts as missed": [
-                    ids if query in ids else ids[:1] for ids in shown
-                ],
-            }
-            # The baseline wins its ties, and has no limit of depth.
-            cosines = vectors @ vectors[row]
-            ahead = np.delete(cosines > cosines[rows[cited]] + 1e-6, row).sum()
-            ours = {name: _rank(ids, query, cited) for name, ids in lists.items()}
-            found.append({BASELINE: 1 + ahead, **ours})
+            cosines, shown = vectors @ vectors[row], _rows(hybrid)
+            words = KEYWORD_WEIGHT * Keywords(database, len(texts)).scores(texts[row])
+            leading = [ids if query in ids else ids[:1] for ids in shown]
+            found.append(
+                {
+                    BASELINE: _rank_by(cosines, row, rows[cited]),
+                    "Hybrid, nothing folded": _rank_by(cosines + words, row, rows[cited]),
+                    "Dense, relatives folded": _rank(_rows(dense), query, cited),
+                    "Hybrid, relatives folded (default)": _rank(shown, query, cited),
+                    "The same, if a folded patent counts as missed": _rank(leading, query, cited),
+                }
+            )
     return pd.DataFrame(found)
 
 
 def _rows(matches: Sequence[Match]) -> list[list[str]]:
     return [[match.record.id, *match.duplicates] for match in matches]
+
+
+def _rank_by(scores: Array, query: int, cited: int) -> float:
+    """The cited patent wins its ties."""
+    return 1 + float(np.delete(scores > scores[cited] + 1e-6, query).sum())
 
 
 def _rank(rows: list[list[str]], query: str, cited: str) -> float:

@@ -7,12 +7,15 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from statistics import mean
 
 import numpy as np
+import pandas as pd
 
 from eval_suite.benchmarks.harness import real_data
 from eval_suite.benchmarks.search_data import POOL, Remembering, indexed, records_of
 from patentriage.evidence.chart.comparing import Charter
+from patentriage.evidence.chart.model import Cover
 from patentriage.evidence.embedder import Embedder, search_text
 from patentriage.evidence.index import Index
 from patentriage.evidence.record import Match, Record
@@ -96,31 +99,34 @@ def report_search(cases: list[Action], index: Index, embedder: Embedder, name: s
         )
 
 
-def chart_hits(case: Action, index: Index, embedder: Embedder) -> list[list[float]]:
-    """For each claim: whether the chart's best reference, that or its pair, and the nearest one
-    and two by MiniLM alone include a reference that the examiner applied; and the same by chance."""
+def chart_hits(case: Action, index: Index, embedder: Embedder) -> list[dict[str, float]]:
+    """For each claim, whether each choice includes a reference that the examiner applied."""
     charter, rows = Charter(index, embedder), []
     for number, applied in case.applied.items():
         chart = charter.chart(case.application, number)
         claim = embedder.embed([" ".join(chart.features)]).vectors
         nearest = [match.record.id for match in index.natural(claim, 2)[0]]
         best, pair = (cover.ids if cover else [] for cover in (chart.best, chart.pair))
-        picks = [best, pair or best, best + pair, nearest[:1], nearest]
-        names = [record.id for record in case.cited]
-        chance = [
-            np.mean([bool(applied & {*pick}) for pick in combinations(names, size)])
-            for size in (1, 2)
-        ]
-        rows.append([*(bool(applied & {*pick}) for pick in picks), *chance])
+        choices = {
+            "best reference": best,
+            "best reference or pair": best + pair,
+            "first two columns": Cover.of(*chart.columns[:2]).ids,
+            "nearest by MiniLM": nearest[:1],
+            "nearest two": nearest,
+        }
+        row = {name: float(bool(applied & {*ids})) for name, ids in choices.items()}
+        if index.manifest.records == len(case.cited):
+            for size in (1, 2):
+                draws = combinations((record.id for record in case.cited), size)
+                row[f"{size} at random"] = mean(bool(applied & {*ids}) for ids in draws)
+        rows.append(row | {"(no feature matched)": not best})
     return rows
 
 
-def report_charts(name: str, hits: list[list[list[float]]], chance: bool) -> None:
-    columns = ["best reference", "best pair", "either", "nearest by MiniLM", "nearest two"]
-    columns += ["one at random", "two at random"] * chance
-    totals = np.concatenate(hits).sum(axis=0)
-    counts = ", ".join(f"{column} {n:.0f}" for column, n in zip(columns, totals, strict=False))
-    print(f"  {name}, of {sum(map(len, hits))} claims: {counts}", flush=True)
+def report_charts(name: str, hits: list[list[dict[str, float]]]) -> None:
+    claims = pd.DataFrame([row for rows in hits for row in rows])
+    counts = ", ".join(f"{choice} {count:.0f}" for choice, count in claims.sum().items())
+    print(f"  {name}, of {len(claims)} claims: {counts}", flush=True)
 
 
 def report_time(cases: list[Action], index: Index) -> None:
@@ -143,12 +149,12 @@ def main() -> None:
     with indexed(pool + cited, embedder) as index:
         report_search(cases, index, embedder, "references with their claims")
         print("Charts that name a reference which the examiner applied to the claim")
-        report_charts("Among all", [chart_hits(case, index, embedder) for case in cases], False)
+        report_charts("Among all", [chart_hits(case, index, embedder) for case in cases])
         hits = []
         for case in cases:
             with indexed(case.cited, embedder) as own:
                 hits.append(chart_hits(case, own, embedder))
-        report_charts("Among the application's own references", hits, True)
+        report_charts("Among the application's own references", hits)
         print("Time to chart a first claim, among all")
         report_time(cases, index)
 

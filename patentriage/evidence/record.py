@@ -18,6 +18,7 @@ KEPT_COLUMNS = (
     *("oa_text", "family", "filing_date", "main_cpc", "art_unit"),
     *("publication_number", "publication_date", "applicant"),
 )
+NO_FAMILY = ("", "-", "--", "?", "0", "-1", "n/a", "#n/a", "na", "nan", "none", "null", "unknown")
 TEXT_ID_LENGTH = 12
 
 
@@ -61,7 +62,7 @@ class Record:
         words = re.findall(r"\w+", NUMERALS.sub("", self.abstract.lower()))
         if len(words) >= 2 * MIN_WORDS:  # not "No abstract is available for this document"
             keys.append(" ".join(words))
-        if family := self.details.get("family"):
+        if (family := self.details.get("family", "")).lower() not in NO_FAMILY:
             keys.append(f"family {family}")
         if number := self.publication:
             keys.append(number.country + number.number)  # an EP A1 and its B1

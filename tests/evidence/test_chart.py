@@ -89,4 +89,4 @@ def test_a_long_text_is_charted_in_part_and_says_so(chart):
     parts = "; ".join(f"a bracket of size {n}" for n in range(10, 110))
     Path("long.txt").write_text(f"Rack\nA rack comprising: {parts}.")
     found = chart([SHELL], idea="long.txt")
-    assert len(found["features"]) == 30 and "first 30 of 101" in found["notes"][0]
+    assert len(found["features"]) == 30 and "first 30" in found["notes"][0]

@@ -39,13 +39,14 @@ def test_any_words_can_be_searched_for(search, text):
 
 def test_a_family_shares_one_row(search):
     rows = [
-        ("EP1000001A1", *PEDAL, ""),
-        ("EP1000001B1", "Pedal", "A pedal with a sensor.", ""),
-        ("US7000001B2", "Foot control", PEDAL[1].replace("pedal", "pedal (12)"), "77"),
-        ("t", *TEAPOT, ""),
+        ("EP1000001A1", *PEDAL, "77"),
+        ("EP1000001B1", "Pedal", "A pedal with a sensor.", "N/A"),
+        ("US7000001B2", "Foot control", PEDAL[1].replace("pedal", "pedal (12)"), ""),
+        ("JP2001000001A", "Pedal device", "A pedal that slides.", "77"),
+        ("t", *TEAPOT, "N/A"),
     ]
     first, second = search(rows, PEDAL[1], header=("id", "title", "abstract", "family"))
-    assert {first["id"], *first["duplicates"]} == {row[0] for row in rows[:3]}
+    assert {first["id"], *first["duplicates"]} == {row[0] for row in rows[:4]}
     assert second["id"] == "t"
 
 

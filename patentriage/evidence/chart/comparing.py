@@ -69,9 +69,7 @@ class Charter:
         subject, features = features_of(idea, claim)
         notes = []
         if len(features) > MAX_FEATURES:
-            notes.append(
-                f"Only the first {MAX_FEATURES} of {len(features):,} features are charted."
-            )
+            notes.append(f"Only the first {MAX_FEATURES} features are charted.")
             features = features[:MAX_FEATURES]
         whole = idea.abstract if subject == "abstract" else " ".join(features)
         texts = [search_text(idea.title, whole), *features]

@@ -8,6 +8,8 @@ from patentriage.evidence.chart import clauses
 from patentriage.evidence.words import specific_terms
 from patentriage.intake.idea import Idea
 
+READ_CHARACTERS = 50_000  # far more than a chart has room for
+
 _OPENING = re.compile(
     r"""^(?:[\s"•●▪*–-]+ | \(?(?:[a-z]|[ivx]+|\d{1,2})\)\s | \d{1,3}\s?\.\s | (?:and|or|wherein)\b,?
     | characteri[sz]ed\s(?:in\sthat|by)\b | (?:further\s)?(?:compris|includ)ing\s
@@ -33,7 +35,8 @@ def features_of(idea: Idea, claim: int | None) -> tuple[str, list[str]]:
     }
     if claim is None and not claims:
         pasted = re.match(r"(?:claim )?(\d{1,3})[.:] ", idea.abstract, re.IGNORECASE)
-        return f"claim {pasted[1]}" if pasted else "abstract", split_features(idea.abstract)
+        subject = f"claim {pasted[1]}" if pasted else "abstract"
+        return subject, split_features(idea.abstract)
     number = min(claims) if claim is None else claim
     if number not in claims:
         known = f"its claims run from {min(claims)} to {max(claims)}" if claims else "it has none"
@@ -62,7 +65,7 @@ def _with_inherited(claims: dict[int, str], number: int) -> list[str]:
 
 def split_features(text: str) -> list[str]:
     """Each is a stretch of the text. "A method comprising" and the like are none."""
-    features: list[str] = []
+    text, features = text[:READ_CHARACTERS], list[str]()
     # Where a drafter has parted the features with semicolons, commas lie within them.
     parted = ";" in text
     statements = dropwhile(lambda statement: not _telling(statement), clauses.statements(text))
@@ -77,8 +80,8 @@ def split_features(text: str) -> list[str]:
 
 def _refers_back(feature: str, text: str) -> bool:
     """Such as "the top layer", left over from "the top layer comprising"."""
-    found = re.fullmatch(r"(?:for each )?(?:the|said)((?: [\w-]+){1,3})", feature)
-    return bool(found and text.count(found[1]) > 1)
+    found = re.fullmatch(r"(for each )?(?:the|said)(?: [\w-]+){1,3}", feature)
+    return bool(found and (found[1] or f"{feature} compris" in text))
 
 
 def _is_complete(statement: str) -> bool:
