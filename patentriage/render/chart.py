@@ -17,9 +17,10 @@ def print_chart(screen: Console, chart: Chart) -> None:
         plain(f"Feature chart of {wording.charted(chart)} (+ a match; - the closest passage)"),
         style="bold",
     )
+    columns = wording.telling_columns(chart)
     for number, feature in enumerate(chart.features):
         screen.print(labelled([(f"{number + 1:>2}", Text(plain(feature), "bold"))]))
-        for column in sorted(chart.columns, key=lambda column: -column.cells[number].score):
+        for column in sorted(columns, key=lambda column: -column.cells[number].score):
             cell = column.cells[number]
             source = f"{column.reference.record.id}, {cell.place}: "
             room = max(screen.width - len(source) - 9, 20)

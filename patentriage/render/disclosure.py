@@ -9,6 +9,7 @@ from typing import TextIO
 from patentriage.evidence.record import Match, Record
 from patentriage.render.escape import spreadsheet_cell
 from patentriage.render.links import public_link
+from patentriage.render.wording import telling_columns
 from patentriage.render.workbook import Sheet, write_workbook
 from patentriage.triage.result import Result
 
@@ -46,8 +47,9 @@ class DisclosureList:
                 cited = result.verification and match.record.id in result.verification.cites
                 if self._weak_shown or cited or not match.weak:
                     self._add(result, match, [])
-            for column in result.chart.columns if result.chart else ():
-                self._add(result, column.reference, [c.place for c in column.cells if c.match])
+            if chart := result.chart:
+                for column in chart.columns if self._weak_shown else telling_columns(chart):
+                    self._add(result, column.reference, [c.place for c in column.cells if c.match])
             yield result
 
     def _add(self, result: Result, match: Match, places: list[str]) -> None:

@@ -117,7 +117,8 @@ def _row(screen: Console, result: Result) -> None:
     band, idea, indent = result.band, result.idea, " " * 26
     start = f"{result.risk:<6.2f}{band:9}{result.route:11}" if band else f"{'-':6}{'error':20}"
     details = [
-        f"~ {name(match)} ({outcome(match)}, {match.similarity:.2f})"
+        f"~ {name(match)} ({f'{outcome(match)}, ' if match.record.status else ''}"
+        f"{match.similarity:.2f})"
         for match in wording.close_matches(result)
     ]
     if result.standing and result.standing.centre:

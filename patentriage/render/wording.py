@@ -1,6 +1,6 @@
 """A result in words. The terminal, the memo and the workbook all say the same."""
 
-from patentriage.evidence.chart.model import Chart, Cover
+from patentriage.evidence.chart.model import Chart, Column, Cover
 from patentriage.evidence.record import Match
 from patentriage.evidence.search_terms import search_terms
 from patentriage.render.verdict import group_of
@@ -78,6 +78,11 @@ def close_matches(result: Result) -> list[Match]:
 def weak_left_out(result: Result) -> str:
     weak = len(result.evidence) - len(close_matches(result))
     return f"{weak} weak match{'es' * (weak > 1)} left out." if weak else ""
+
+
+def telling_columns(chart: Chart) -> list[Column]:
+    """Less the references that are weak and match nothing, which only fill up a chart."""
+    return [c for c in chart.columns if not c.reference.weak or any(x.match for x in c.cells)]
 
 
 def chart_facts(chart: Chart) -> list[tuple[str, str]]:

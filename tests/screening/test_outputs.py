@@ -183,9 +183,10 @@ def test_the_disclosure_list_has_the_references_shown(cli, art):
     ]
     assert "claim" in rows[0]["Relevant passages"]
     write_table("b.csv", [("b", *BATTERY)])
-    for output_format, listed in [("table", 0), ("json", 3)]:  # only JSON shows weak matches
-        cli("screen", "b.csv", "--against", art, "--ids", "ids.csv", "--format", output_format)
-        assert len(source_of("ids.csv").splitlines()) == 1 + listed
+    for output_format, listed in [("html", False), ("json", True)]:  # JSON shows weak matches
+        options = ["--chart", "--ids", "ids.csv", "--format", output_format]
+        cli("screen", "b.csv", "--against", art, *options)
+        assert bool(source_of("ids.csv").splitlines()[1:]) == listed
 
 
 def test_text_stays_text_in_every_file(cli):

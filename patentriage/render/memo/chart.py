@@ -13,7 +13,13 @@ SIDE_BY_SIDE = 5  # references that fit across a page
 
 def chart_overview(chart: Chart, basis: Basis) -> Iterator[Part]:
     yield Facts([*wording.chart_facts(chart), *(("Note", note) for note in chart.notes)])
-    named = [(f"D{number}", column) for number, column in enumerate(chart.columns, 1)]
+    named = [
+        (f"D{number}", column) for number, column in enumerate(wording.telling_columns(chart), 1)
+    ]
+    if not named:
+        yield Facts([(f"Feature {n}", feature) for n, feature in enumerate(chart.features, 1)])
+        yield Text(chart.caveat, "quiet")
+        return
     key = [
         [
             Cell.of(label),
@@ -42,11 +48,10 @@ def _mark(column: Column, feature: int) -> Cell:
 
 def chart_passages(chart: Chart) -> Iterator[Part]:
     yield Text("For each feature, each reference's closest passage. Matches are shaded.", "quiet")
-    rows = []
+    rows, columns = [], [*enumerate(wording.telling_columns(chart), 1)]
     for number, feature in enumerate(chart.features):
         rows.append([Cell.of(Text(f"{number + 1}. {feature}", "strong"))])
-        ranked = sorted(enumerate(chart.columns, 1), key=lambda c: -c[1].cells[number].score)
-        for label, column in ranked:
+        for label, column in sorted(columns, key=lambda c: -c[1].cells[number].score):
             cell = column.cells[number]
             place = Text(cell.place + ("" if cell.match else ", no match"), "quiet")
             quote = Text(f"“{cell.quote}”", "plain" if cell.match else "quiet")

@@ -37,7 +37,7 @@ def memo(result: Result) -> Iterator[Part]:
     yield from _findings(result)
     yield Heading("For the file")
     yield Facts(for_the_file([result]))
-    if result.chart:
+    if result.chart and wording.telling_columns(result.chart):
         yield Heading("Appendix: the passages behind the chart")
         yield from chart_passages(result.chart)
 
@@ -46,7 +46,7 @@ def entry(result: Result) -> Iterator[Part]:
     """One idea of a portfolio, whose common matter is said once."""
     yield from _result(result)
     yield from _findings(result)
-    if result.chart:
+    if result.chart and wording.telling_columns(result.chart):
         yield Heading("The passages behind the chart")
         yield from chart_passages(result.chart)
 

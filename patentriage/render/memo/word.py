@@ -18,6 +18,7 @@ from patentriage.render.memo.parts import INK, TINT, Banner, Cell, Facts, Grid, 
 from patentriage.triage.result import Result
 
 WIDTH = 6.5  # inches, on US Letter
+UNBROKEN_ROWS = 8  # a table this short stays on one page
 NAVY, GREY, RULE, HEAD, MARK = "1F3554", "5B6472", "D5DAE1", "EEF1F5", "DCE9F7"
 
 # Size, colour, bold, and points before and after.
@@ -30,7 +31,7 @@ STYLES = {
     "Header": (8.5, GREY, False, 0, 0),
     "Footer": (8.5, GREY, False, 0, 0),
     "Note": (9, GREY, False, 4, 6),
-    "Fact": (10.5, None, False, 0, 3),
+    "Fact": (10.5, None, False, 0, 4),
     "Cell": (9.5, None, False, 2, 2),
     "Cell Note": (8.5, GREY, False, 2, 2),
 }
@@ -181,7 +182,7 @@ class _Memo:
                 for number, line in enumerate(cell.lines or [Text("")]):
                     paragraph = place.add_paragraph() if number else place.paragraphs[0]
                     self._line(paragraph, line)
-                    if leads:
+                    if leads or (len(grid.rows) <= UNBROKEN_ROWS and cells is not grid.rows[-1]):
                         paragraph.paragraph_format.keep_with_next = True
 
     def _line(self, paragraph: Any, line: Text) -> None:
