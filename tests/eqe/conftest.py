@@ -1,6 +1,7 @@
 """Fixtures for the tests that import and sit exams."""
 
 import json
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,8 +36,14 @@ def take_in(cli):
 
 
 @pytest.fixture
-def printed(take_in):
-    take_in(made_up.paper_pages(), made_up.report_pages())
+def printed(take_in, home, tmp_path_factory):
+    """The made-up paper of 2017. The first test that needs it parses it, and the rest copy it."""
+    parsed = tmp_path_factory.getbasetemp() / "made-up-paper"
+    if not parsed.exists():
+        take_in(made_up.paper_pages(), made_up.report_pages())
+        for name in ("papers", "sources"):
+            shutil.copytree(home / "eqe" / name, parsed / name)
+    shutil.copytree(parsed, home / "eqe", dirs_exist_ok=True)
 
 
 @pytest.fixture

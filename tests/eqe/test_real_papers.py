@@ -4,7 +4,8 @@ import json
 import re
 
 import pytest
-from made_up_exam import statements, write_sheet
+from loopback import Loopback
+from made_up_exam import candidate, statements, write_sheet
 from pypdf import PdfReader
 
 from patentriage.eqe.papers import library
@@ -67,3 +68,14 @@ def test_a_real_paper(year, shared_data, cli, record, home):
         )
     assert not re.search(r"(TRUE|FALSE|WAHR|VRAI) ?[:–]|Aussage|revendication", sent)
     assert not [s.id for s in paper.statements if s.reasoning[-120:] in sent]
+
+
+def test_2015_in_every_regime_through_the_anthropic_sdk(shared_data, cli, record):
+    key = json.loads((shared_data / "eqe/keys.json").read_text())["years"]["2015"]["answers"]
+    cli("eqe", "import", *shared_data.glob("eqe/pre/2015_*"))
+    for regime, calls, with_pdf in ("question", 20, 10), ("ten", 2, 1), ("paper", 1, 1):
+        with Loopback(candidate(lambda call, name: key[name])) as server:
+            result = record("run", "--year", 2015, "--regime", regime, *server.options())
+        assert (result["marks"], result["accuracy"], result["unseen_figures"]) == (100, 1, False)
+        contents = [call.body["messages"][0]["content"] for call in server.calls]
+        assert (len(contents), sum(isinstance(c, list) for c in contents)) == (calls, with_pdf)
