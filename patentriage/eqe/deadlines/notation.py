@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import Any
 
 from dateutil import parser
 
@@ -24,7 +25,7 @@ class _Languages(parser.parserinfo):
     """Month names in the EPO's three languages."""
 
     JUMP = [*parser.parserinfo.JUMP, "the"]  # noqa: RUF012
-    MONTHS = [  # noqa: RUF012 (dateutil is configured by class attributes)
+    MONTHS: Any = [  # noqa: RUF012 (dateutil is configured by class attributes)
         ("Jan", "January", "Januar", "janvier"),
         ("Feb", "February", "Februar", "février", "fevrier"),
         ("Mar", "March", "März", "Maerz", "mars"),
