@@ -62,9 +62,8 @@ def scored(result: Result) -> str:
 
 def searched(basis: Basis) -> str:
     kind = "decision" if basis.index_kind == "precedents" else "record"
-    years = " to ".join(map(str, dict.fromkeys(basis.index_years)))
     size = f"{basis.index_records:,} {kind}{'s' * (basis.index_records != 1)}"
-    return f"{basis.index} ({size}{f', {years}' * bool(years)})"
+    return f"{basis.index} ({', '.join(filter(None, [size, basis.index_dates]))})"
 
 
 def nothing_close(basis: Basis) -> str:

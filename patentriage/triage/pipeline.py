@@ -56,7 +56,7 @@ class Pipeline:
                 index_kind=index.kind,
                 index_records=index.records,
                 index_private=index.private,
-                index_years=tuple(index.years or ()),
+                index_dates=index.dates if index.years else "",
                 index_updated=index.updated,
                 search=choices.search,
             )

@@ -24,7 +24,7 @@ class Basis:
     index_kind: str = ""
     index_records: int = 0
     index_private: bool = True
-    index_years: tuple[int, ...] = ()  # its first and last, if its records have dates
+    index_dates: str = ""  # in words, if its records have any
     index_updated: str = ""
     search: str = ""
 
