@@ -25,7 +25,8 @@ def _timed(name: str, texts: list[str], run: Callable[[list[int]], Array]) -> tu
     def with_seconds(due: list[int]) -> Array:
         start = time.process_time()
         outputs = run(due).reshape(len(due), -1)
-        return np.c_[outputs, np.full(len(due), (time.process_time() - start) / len(due))]
+        seconds = np.full(len(due), (time.process_time() - start) / len(due))
+        return np.column_stack([outputs, seconds])
 
     rows = cached("Re-ranking", name, texts, with_seconds)
     return rows[:, :-1], float(rows[:, -1].mean())
@@ -84,7 +85,7 @@ def main() -> None:
     ]
 
     def ranks(scores: Array) -> Array:
-        result = np.full(len(hit), np.inf)
+        result = np.full(len(pairs), np.inf)
         result[hit] = 1 + (scores > scores[cited[hit]][:, None]).sum(axis=1)
         return result
 
@@ -93,7 +94,7 @@ def main() -> None:
     for name, model in [(CROSS_ENCODER, cross_encoded), *((name, embedded) for name in EMBEDDERS)]:
         scores, cost = model(name, asked)
         scores = scores.reshape(-1, TOP)
-        both = sum(s / s.std(axis=1).mean() for s in (scores, relevance[hit]))
+        both = np.sum([s / s.std(axis=1).mean() for s in (scores, relevance[hit])], axis=0)
         print(f"{name}, {cost}")
         print(f"  alone: {describe(ranks(scores), default, groups)}")
         print(f"  added to the default: {describe(ranks(both), default, groups)}", flush=True)

@@ -181,10 +181,9 @@ def info(name: str | None, index: str, output_format: str) -> None:
         return
     rows = [
         ("Folder", folder),
-        ("Holds", f"{manifest.records:,} {manifest.kind}"),
+        ("Holds", f"{manifest.records:,} {manifest.kind}, {manifest.dates}"),
         ("Status", ", ".join(f"{n:,} {status}" for status, n in manifest.statuses.items())),
         ("In full", f"{manifest.whole:,} with claims or a description"),
-        ("Dated", " to ".join(map(str, manifest.years or ["unknown"]))),
         ("Private", "yes" if manifest.private else "no"),
         ("Embedder", manifest.embedder["name"]),
         ("Updated", manifest.updated),

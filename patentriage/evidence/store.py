@@ -49,7 +49,16 @@ class IndexManifest:
     updated: str
     whole: int = 0  # records that came with claims or a description
     years: list[int] | None = None  # the first and last, where records have dates
+    undated: int = 0
     sketched: bool = False
+
+    @property
+    def dates(self) -> str:
+        """As people read them: "dated 2006 to 2011 (3 undated)"."""
+        if not self.years:
+            return "dates unknown"
+        span = " to ".join(map(str, dict.fromkeys(self.years)))
+        return f"dated {span}" + f" ({self.undated:,} undated)" * bool(self.undated)
 
     @classmethod
     def read(cls, folder: Path) -> "IndexManifest":

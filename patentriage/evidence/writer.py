@@ -184,15 +184,20 @@ def _whole_texts(database: sqlite3.Connection) -> Iterator[str]:
 def _contents(database: sqlite3.Connection) -> dict[str, Any]:
     """What the manifest says of the records."""
     statuses = "SELECT coalesce(status, 'UNKNOWN'), count(*) FROM records GROUP BY 1"
-    dates = """SELECT DISTINCT coalesce(json_extract(details, '$.publication_date'),
-        json_extract(details, '$.filing_date'), '') FROM records"""
-    # Only years are taken, since they read the same in every spelling of a date.
-    found = (re.search(r"(?<!\d)(?:18|19|20)\d\d", day) for (day,) in database.execute(dates))
-    years = sorted(int(year[0]) for year in found if year)
+    dates = """SELECT coalesce(json_extract(details, '$.publication_date'),
+        json_extract(details, '$.filing_date'), ''), count(*) FROM records GROUP BY 1"""
+    years, undated = [], 0
+    for day, count in database.execute(dates):
+        # Only years are taken, since they read the same in every spelling of a date.
+        if year := re.search(r"(?<!\d)(?:18|19|20)\d\d", day):
+            years.append(int(year[0]))
+        else:
+            undated += count
     return {
         "statuses": dict(database.execute(statuses)),
         "whole": database.execute("SELECT count(*) FROM passages").fetchone()[0],
-        "years": [years[0], years[-1]] if years else None,
+        "years": [min(years), max(years)] if years else None,
+        "undated": undated,
     }
 
 

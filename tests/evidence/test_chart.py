@@ -57,7 +57,7 @@ def test_a_chart_names_the_best_reference_the_best_pair_and_what_is_left(chart):
     assert found["best"] == {"references": [SHELL[0]], "features": [1, 2, 3]}
     assert found["pair"] == {"references": [SHELL[0], ALARM[0]], "features": [1, 2, 3, 4]}
     assert found["not_found"] == [5]
-    assert "8 records, dated 2006 to 2011" in found["caveat"]
+    assert "8 records, dated 2006 to 2011 (6 undated)" in found["caveat"]
     texts = {row[0]: " ".join(row) for row in [*OTHERS, ALARM, SHELL]}
     for feature in found["features"]:
         assert all(cell["quote"] in texts[cell["reference"]] for cell in feature["passages"])

@@ -86,10 +86,8 @@ class Charter:
         if partial := manifest.records - manifest.whole:
             which = f"{partial:,} of the records" if manifest.whole else "these records"
             notes.append(f"For {which} there is only a title and any abstract to compare.")
-        years = tuple(manifest.years or ())
-        return Chart(
-            subject, tuple(features), tuple(shown), manifest.records, years, len(columns), (*notes,)
-        )
+        scope = manifest.records, manifest.dates, len(columns)
+        return Chart(subject, tuple(features), tuple(shown), *scope, tuple(notes))
 
     def _candidates(self, texts: list[str], vectors: Floats) -> list[Match]:
         """A second reference may be far from the idea, and near just one of its features."""

@@ -56,7 +56,7 @@ class Chart:
     features: tuple[str, ...]
     columns: tuple[Column, ...]  # the one that covers most is first
     records: int  # the size of the index
-    years: tuple[int, ...]  # its first and last, or none
+    dates: str  # of its records
     read: int  # how many of its records were compared passage by passage
     notes: tuple[str, ...] = ()
 
@@ -80,9 +80,7 @@ class Chart:
 
     @property
     def caveat(self) -> str:
-        dates = " to ".join(map(str, dict.fromkeys(self.years)))
-        scope = f"{self.records:,} record{'s' * (self.records != 1)}"
-        scope += f", dated {dates}" if dates else ", dates unknown"
+        scope = f"{self.records:,} record{'s' * (self.records != 1)}, {self.dates}"
         if self.read < self.records:
             scope += f"; the nearest {self.read} were compared passage by passage"
         return (
@@ -111,7 +109,7 @@ class Chart:
             "pair": pair and pair.to_json(),
             "not_found": [n + 1 for n in self.not_found],
             "records": self.records,
-            "years": list(self.years) or None,
+            "dates": self.dates,
             "read": self.read,
             "caveat": self.caveat,
             "notes": list(self.notes),
