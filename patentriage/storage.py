@@ -76,6 +76,15 @@ def read_document(path: Path, version: int) -> dict[str, Any]:
     return content
 
 
+@contextmanager
+def reading(path: Path, version: int, remedy: str = "") -> Iterator[dict[str, Any]]:
+    """The same, for a block that takes the content apart and may find that it does not fit."""
+    try:
+        yield read_document(path, version)
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise UserError(f"{path} is damaged. {remedy}".strip()) from error
+
+
 def check_version(path: Path, found: object, known: int) -> None:
     if found != known:
         raise UserError(

@@ -1,7 +1,6 @@
 """Turns a title and abstract into a unit vector, with all-MiniLM-L6-v2 on ONNX Runtime."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 
@@ -35,7 +34,7 @@ EMBEDDER = BuiltIn(
     "embedder",
     digest(SHIPPED / INT8 / GRAPH),
     "the embedder (all-MiniLM-L6-v2, up to 90 MB to download)",
-    partial(hub.complete, SHIPPED, **SOURCE),
+    lambda folder: hub.complete(SHIPPED, folder, **SOURCE),
 )
 
 

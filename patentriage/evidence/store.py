@@ -62,11 +62,9 @@ class IndexManifest:
 
     @classmethod
     def read(cls, folder: Path) -> "IndexManifest":
-        path = folder / home.MANIFEST
-        try:
-            manifest = cls(**storage.read_document(path, FORMAT_VERSION))
-        except TypeError as error:
-            raise UserError(f"{path} is damaged, or does not describe an index.") from error
+        remedy = "It does not describe an index."
+        with storage.reading(folder / home.MANIFEST, FORMAT_VERSION, remedy) as stored:
+            manifest = cls(**stored)
         if manifest.embedder != IDENTITY:
             raise UserError(
                 f"The index in {folder} was built with another embedder ({manifest.embedder}), "

@@ -34,10 +34,11 @@ class Cache:
 
     def get(self, key: str) -> Reply | None:
         try:
-            stored = storage.read_document(self._path(key), FORMAT_VERSION)
+            remedy = "Delete it to buy the reply again."
+            with storage.reading(self._path(key), FORMAT_VERSION, remedy) as stored:
+                return Reply(**stored | {"outcome": Outcome(stored["outcome"]), "cached": True})
         except FileNotFoundError:
             return None
-        return Reply(**stored | {"outcome": Outcome(stored["outcome"]), "cached": True})
 
     def put(self, key: str, reply: Reply) -> None:
         storage.write_document(self._path(key), asdict(reply), FORMAT_VERSION)

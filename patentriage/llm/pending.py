@@ -27,7 +27,8 @@ def load() -> list[Pending]:
     found = []
     for path in sorted((home.root() / "batches").glob("*.json")):
         try:
-            found.append(Pending(**storage.read_document(path, FORMAT_VERSION)))
+            with storage.reading(path, FORMAT_VERSION) as stored:
+                found.append(Pending(**stored))
         except FileNotFoundError:  # another process has just collected it
             continue
     return found

@@ -1,12 +1,15 @@
 """Where results go: standard output, or a file that appears only when it is complete."""
 
 import io
+import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from patentriage import home
 from patentriage.storage import atomic_file
 
 
@@ -19,9 +22,12 @@ def open_output(path: Path | None, output_format: str) -> Iterator[TextIO]:
         return
     # Without a byte-order mark, Excel reads a CSV file in the local code page.
     encoding = "utf-8-sig" if output_format == "csv" else "utf-8"
-    with atomic_file(path) as file:
-        text = io.TextIOWrapper(file, encoding, errors="replace", newline="", write_through=True)
-        try:
-            yield text
-        finally:
-            text.detach()
+    # Results gather in a file with no name, so that a kill leaves no stray copy of the ideas.
+    with (
+        atomic_file(path) as file,
+        tempfile.TemporaryFile(dir=home.confidential()) as gathered,
+        io.TextIOWrapper(gathered, encoding, "replace", newline="", write_through=True) as text,
+    ):
+        yield text
+        gathered.seek(0)
+        shutil.copyfileobj(gathered, file)

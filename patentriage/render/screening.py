@@ -103,7 +103,8 @@ def _portfolio(screen: Console, results: Iterable[Result]) -> None:
     ]
     if bands[None]:
         summary.append((f"{bands[None]:,} failed", "Not scored, for the reasons above."))
-    screen.print("", labelled(summary), "", f"A risk of {wording.SCALE}")
+    screen.print("", labelled(summary))
+    screen.print(f"\nA risk of {wording.SCALE}")
     if basis.index:
         screen.print(plain(f"Under each idea: close records in {basis.index}, if any."))
         if basis.index_kind == "precedents":

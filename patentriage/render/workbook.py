@@ -1,5 +1,6 @@
 """Writes XLSX workbooks in which text stays text."""
 
+import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -28,10 +29,14 @@ def write_workbook(out: BinaryIO, sheets: Mapping[str, Sheet]) -> None:
 
     if any(len(sheet.rows) > MAX_ROWS for sheet in sheets.values()):
         raise UserError(f"A worksheet holds at most {MAX_ROWS:,} rows. Write CSV.")
-    # Otherwise the library would leave the text in temporary files.
-    with xlsxwriter.Workbook(out, {"in_memory": True, "remove_timezone": True}) as book:
+    # In memory, or the library would leave text in temporary files, and its archive open if the
+    # disk is full.
+    with xlsxwriter.Workbook(
+        made := io.BytesIO(), {"in_memory": True, "remove_timezone": True}
+    ) as book:
         for name, sheet in sheets.items():
             _fill(book, book.add_worksheet(name), sheet)
+    out.write(made.getbuffer())
 
 
 def _fill(book: Any, page: Any, sheet: Sheet) -> None:

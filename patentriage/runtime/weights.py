@@ -87,5 +87,6 @@ def verify(folder: Path) -> None:
     """Damaged weights still load, and give wrong scores."""
     for listing in folder.rglob(PARTS):
         weights = listing.with_name(WEIGHTS)
-        if digest(weights) != storage.read_document(listing, FORMAT_VERSION)["sha256"]:
-            raise UserError(f"{weights} is damaged.")
+        with storage.reading(listing, FORMAT_VERSION) as stored:
+            if digest(weights) != stored["sha256"]:
+                raise UserError(f"{weights} is damaged.")

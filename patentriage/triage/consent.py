@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from patentriage import home, storage
-from patentriage.errors import UserError
 
 if TYPE_CHECKING:  # every local run reads this module, and has no use for the llm package
     from patentriage.llm import Endpoint
@@ -17,7 +16,8 @@ TERMS = """\
 Escalation sends each uncertain idea to {endpoint}.
 
 Sent: its title and abstract, the classifier's label and confidence, and similar records from a \
-public index. Records of a private index are withheld.
+public index; with --chart, also the chart against those records, which has the words of any claim \
+that is charted. Records of a private index are withheld.
 
 Retention: {retention}
 
@@ -64,11 +64,10 @@ def _path() -> Path:
 
 def standing() -> Consent | None:
     try:
-        return Consent(**storage.read_document(_path(), FORMAT_VERSION))
+        with storage.reading(_path(), FORMAT_VERSION, "Run: patentriage auth logout") as stored:
+            return Consent(**stored)
     except FileNotFoundError:
         return None
-    except TypeError as error:
-        raise UserError(f"{_path()} is damaged. Run: patentriage auth logout") from error
 
 
 def give(endpoint: "Endpoint") -> None:

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from patentriage import home, storage
-from patentriage.errors import UserError
 from patentriage.runtime import hub
 from patentriage.runtime.built_in import BuiltIn, digest
 from patentriage.stats.ranking import Array
@@ -38,15 +37,13 @@ class Manifest:
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
-        path = folder / home.MANIFEST
-        try:
-            manifest = cls(**storage.read_document(path, FORMAT_VERSION))
-            _ = manifest.tuned  # its fields are checked now
-            if manifest.temperature > 0 and manifest.target in TARGETS:
-                return manifest
-        except TypeError:
-            pass
-        raise UserError(f"{path} is damaged, or does not describe a model.")
+        remedy = "It does not describe a model."
+        with storage.reading(folder / home.MANIFEST, FORMAT_VERSION, remedy) as stored:
+            manifest = cls(**stored)
+            _ = manifest.tuned, manifest.goal  # their fields are checked now
+            if not manifest.temperature > 0:
+                raise ValueError(manifest.temperature)
+            return manifest
 
     def write(self, folder: Path) -> None:
         storage.write_document(folder / home.MANIFEST, asdict(self), FORMAT_VERSION)

@@ -46,10 +46,8 @@ def _path(edition: Edition) -> Path:
 def load(required: bool = True) -> "Law":
     editions = []
     for path in sorted(folder().glob("*.json")):
-        try:
-            editions.append(Edition.from_dict(storage.read_document(path, FORMAT_VERSION)))
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise UserError(f"{path} is damaged. Delete it, and import its text again.") from error
+        with storage.reading(path, FORMAT_VERSION, "Delete it, and import it again.") as stored:
+            editions.append(Edition.from_dict(stored))
     if required and not editions:
         raise UserError(NOT_IMPORTED)
     return Law(editions)
