@@ -20,7 +20,7 @@ FIELDS = {
 }
 ROWS = {"test": 80, "validation": 20, "train": 140}  # of each field
 OPENING_WORDS = 25  # they show the field, and are a quarter of the work of a whole abstract
-BRISK = ["--epochs", 1, "--batch-size", 8, "--learning-rate", 8e-5]
+BRISK = ["--epochs", 1, "--warm-head"]
 STUDENT_LAYERS = 4
 
 

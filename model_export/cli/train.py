@@ -17,6 +17,7 @@ from patentriage.errors import needs_extra
 @options.output("DIR", "A new folder for the model.")
 @click.option("--head-only", is_flag=True, help="Leave the encoder frozen: quick on a CPU.")
 @click.option("--teacher", metavar="NAME|DIR", help="Learn this model's risks, with few --layers.")
+@click.option("--warm-head", is_flag=True, help="Fit the last layer first: for a small table.")
 @options.recipe
 @options.seed
 @table_or_json
@@ -40,6 +41,7 @@ def train(
         from patentriage.triage.model import find_model
 
         recipe["teacher"] = teacher and str(find_model(teacher).resolve())
+        recipe["warm_head"] |= bool(teacher)
         manifest = run.train(corpus, Recipe.chosen(**recipe), output, run.checkpoint_of(output))
     if manifest:
         show_model(manifest, output, output_format)

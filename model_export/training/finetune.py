@@ -14,6 +14,7 @@ from model_export.training.network import FineTuned, Network, load_config
 from model_export.training.recipe import Recipe
 from model_export.training.rows import texts_of
 from model_export.training.trainer import WeightedTrainer, arguments_for
+from model_export.training.warm import warm_head
 from patentriage.render.console import notice, progress
 from patentriage.triage.model import DELIMITERS
 from patentriage.triage.targets import Target
@@ -96,6 +97,9 @@ def fine_tune(
     last = _last_whole_checkpoint(steps)
     if last and trainer.is_world_process_zero():
         notice(f"Resuming from {last.name}.")
+    if recipe.warm_head and not last:
+        notice("Fitting the last layer first.")
+        warm_head(network.model, rows, trainer.data_collator)
     with ExitStack() as stack:
         trainer.add_callback(Watch(stack))
         trainer.train(resume_from_checkpoint=last and str(last))

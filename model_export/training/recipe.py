@@ -27,6 +27,7 @@ class Recipe:
     batch_size: int = PRESETS["study"][0]  # rows an update, over all devices
     learning_rate: float = PRESETS["study"][1]
     seed: int = 42
+    warm_head: bool = False  # fit the last layer first, which the study does not
     teacher: str | None = None  # the folder of a model whose risks are learnt, not the outcomes
 
     @classmethod

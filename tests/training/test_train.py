@@ -110,6 +110,11 @@ def test_a_mistake_is_named_before_any_work(cli, table, tiny, rows, options, mes
     assert not list(Path().glob("new*"))
 
 
+def test_a_warm_head_learns_from_a_few_updates(cli, table, tiny):
+    train = ["train", table(planted.outcomes(200)), "--base", tiny, "-o", "warm", "--epochs", 1]
+    assert made(cli(*train, "--warm-head", "--format", "json"))["held_out"]["auroc"] > 0.95
+
+
 def test_a_batch_in_parts_gives_the_same_gradient(table, tiny, monkeypatch):
     corpus = prepare(read_corpus(Path(table(planted.outcomes(11)))), seed=0)
     recipe, gradients = Recipe(str(tiny)), []
