@@ -24,7 +24,7 @@ def real_data() -> Path:
 
 
 def real_ideas(count: int) -> list[Idea]:
-    """Real applications that the starter never saw, in a fixed random order, repeated if need be."""
+    """Real applications that the starter never saw, in a fixed random order, repeating."""
     import pandas as pd
 
     rows = pd.read_parquet(real_data() / "patents" / "pool.parquet").sample(frac=1, random_state=0)
