@@ -251,13 +251,15 @@ def test_without_annexes_only_the_legal_part_runs(take_in, cli):
 
 def test_own_questions(cli, record):
     Path("Firm Quiz.csv").write_text(
-        "Our quiz\n\nQuestion;A;B;C;Answer;Reasoning\n"
-        "How long is the priority year?;6 months;12 months;18 months;b;Art. 87\n;;;;;\n"
+        "Our quiz\n\nQuestion;B;A;C;Answer;Reasoning\n"
+        "How long is the priority year?;12 months;6 months;18 months;b;Art. 87\n;;;;;\n"
         "Software as such is an invention.;;;;FALSCH;\n",
         "utf-16",
     )
     cli("eqe", "import", "Firm Quiz.csv")
     assert answers(record("show", "--year", "firm-quiz")) == {"1.1": "B", "2.1": False}
+    assert list(statements(record("show", "--year", "firm-quiz"))["1.1"]["choices"]) == list("ABC")
+    cli("eqe", "score", "--year", "firm-quiz", made_up.write_sheet({"20": "true"}), status=2)
     assert [exam["year"] for exam in record("list")] == ["firm-quiz", "sample"]
     result = record("score", "--year", "firm-quiz", made_up.write_sheet({"1": "B", "2": "true"}))
     assert (result["marks"], result["max_marks"], result["passed"]) == (1, 2, None)

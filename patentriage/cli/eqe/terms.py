@@ -43,8 +43,8 @@ def terms(
       patentriage eqe terms --term anticipated --term original -o terms.html
     """
     words = similarity.terms_with(extra)
-    endpoints = [resolve(name, base_url) for name in names]
-    found = [sources.measure(endpoint, words, timeout) for endpoint in endpoints or [None]]
+    found = [sources.measure(resolve(name, base_url), words, timeout) for name in names]
+    found = found or [sources.built_in(words)]
     for each in found:
         similarity.keep(each)
     if output_format == "table":

@@ -3,6 +3,7 @@
 import re
 from itertools import groupby
 from pathlib import Path
+from unicodedata import normalize
 
 from patentriage.eqe.papers.model import Answer, Paper, Question, Statement
 from patentriage.errors import UserError
@@ -63,7 +64,7 @@ def _groups(rows: list[Row], column: str) -> list[list[Row]]:
     for row in rows:
         last = (row.cells.get("question") or last) if column != "question" else ""
         numbered = re.fullmatch(r"(\d+)[.,]\d+", row.cells.get("id", ""))
-        keys.append(last or (numbered[1] if numbered else f"line {row.line}"))
+        keys.append(normalize("NFKC", last) or (numbered[1] if numbered else f"line {row.line}"))
     pairs = zip(keys, rows, strict=True)
     return [[row for _, row in group] for _, group in groupby(pairs, key=lambda pair: pair[0])]
 
@@ -82,7 +83,7 @@ def _question(number: int, rows: list[Row], column: str) -> Question:
 def _statement(name: str, row: Row, column: str) -> Statement:
     choices = {
         found[1].upper(): cell
-        for key, cell in row.cells.items()
+        for key, cell in sorted(row.cells.items())
         if cell and (found := _CHOICE_COLUMN.fullmatch(key))
     }
     text, cell = row.cells[column], row.cells["answer"]

@@ -21,7 +21,7 @@ from patentriage.eqe.papers.model import Paper
 from patentriage.eqe.runs.prompts import Prompt
 from patentriage.eqe.runs.setup import Setup
 from patentriage.eqe.scoring import replies
-from patentriage.eqe.scoring.sitting import Sitting
+from patentriage.eqe.scoring.sitting import Given, Sitting
 from patentriage.errors import UserError
 from patentriage.llm import Outcome, Reply
 
@@ -97,7 +97,7 @@ class Run:
             return None
         stored = storage.read_document(path, FORMAT_VERSION)
         try:
-            reply = Reply(**stored | {"outcome": Outcome(stored["outcome"])})
+            reply = Reply(Outcome(stored.pop("outcome")), **stored)
         except (KeyError, TypeError, ValueError) as error:
             raise UserError(f"{path} is damaged. Delete it, and run again.") from error
         return reply if reply.outcome in REPLIED else None
@@ -121,7 +121,8 @@ class Run:
 
     def _sitting(self, sample: int) -> Sitting:
         by_number = {question.number: question for question in self.paper.questions}
-        given, costs, cut_short = {}, [], 0
+        given: dict[str, Given] = {}
+        costs, cut_short = [], 0
         for call in self.calls:
             if reply := self.reply(call["name"], sample):
                 given |= replies.read(reply.text, [by_number[n] for n in call["questions"]])

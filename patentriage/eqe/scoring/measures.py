@@ -85,7 +85,7 @@ def measure(sittings: Sequence[Sitting]) -> Measures:
         unanswered=sum(
             s.to(statement).answer is None for s in sittings for statement in s.statements
         ),
-        marks=int(marks) if marks.is_integer() else marks,
+        marks=int(marks) if marks == int(marks) else marks,
         max_marks=sum(repeats[0].max_marks for repeats in papers),
         free_marks=sum(repeats[0].free_marks for repeats in papers),
         passed=None if None in passes else all(passes),

@@ -26,7 +26,7 @@ def read(path: Path, paper: Paper) -> Sitting:
         )
         name = re.sub(r"^(?:statement|question|q|')|\s|\.$", "", label.lower()).replace(",", ".")
         # A spreadsheet may show 1.1 as 1.10 or 01.1.
-        statement = statements.get(name) or statements.get(name.strip("0"))
+        statement = statements.get(name) or statements.get(re.sub(r"^0+|(?<=\.\d)0+$", "", name))
         if statement is None:
             raise UserError(f'{place}: the {paper.name} paper has no statement "{label[:40]}".')
         answer = own.answer_to(statement.choices, cell)

@@ -8,13 +8,15 @@ from patentriage.llm.endpoint import IN_PROCESS
 from patentriage.llm.messages import CallError
 
 
-def measure(endpoint: Endpoint | None, terms: list[str], timeout: float) -> Similarities:
-    if endpoint is None:
-        from patentriage.evidence.embedder import IDENTITY, Embedder
-        from patentriage.runtime.compute import Compute
+def built_in(terms: list[str]) -> Similarities:
+    from patentriage.evidence.embedder import IDENTITY, Embedder
+    from patentriage.runtime.compute import Compute
 
-        vectors = Embedder(Compute()).embed(terms).vectors
-        return compare(str(IDENTITY["name"]), "the built-in sentence embedder", terms, vectors)
+    vectors = Embedder(Compute()).embed(terms).vectors
+    return compare(str(IDENTITY["name"]), "the built-in sentence embedder", terms, vectors)
+
+
+def measure(endpoint: Endpoint, terms: list[str], timeout: float) -> Similarities:
     if endpoint.url == IN_PROCESS:
         method = "its table of token embeddings, averaged over a term's tokens"
         return compare(endpoint.name, method, terms, weights.embed(endpoint.model, terms))

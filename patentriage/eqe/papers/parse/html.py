@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import BeautifulSoup
+from bs4.element import NavigableString, Tag
 
 from patentriage.eqe.papers.parse.lines import STRUCK, UNDERLINED, Line, mark
 from patentriage.intake.decoding import decode

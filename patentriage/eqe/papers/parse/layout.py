@@ -67,10 +67,10 @@ def _is_label(line: Line, page: list[Line]) -> bool:
 def _dehyphenate(lines: list[Line]) -> list[Line]:
     """Tell "exer-cises" from "subject-matter" by how the same document spells them elsewhere."""
     breaks = {
-        i: (start[1].lower(), end[0])
+        i: (head[1].lower(), tail[0])
         for i, (line, following) in enumerate(pairwise(lines))
-        if (start := re.search(r"([^\W\d]*[a-z])-$", line.text))
-        and (end := re.match("[a-z]+", following.text))
+        if (head := re.search(r"([^\W\d]*[a-z])-$", line.text))
+        and (tail := re.match("[a-z]+", following.text))
     }
     words = Counter(word for line in lines for word in _WORD.findall(line.text.lower()))
     words.subtract(half for halves in breaks.values() for half in halves)
