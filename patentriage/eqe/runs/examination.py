@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, as_completed
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -99,6 +100,7 @@ def conduct(examinations: Sequence[Examination], advance: Callable[[], None]) ->
         for run, built in zip(examination.runs, examination.prompts, strict=True):
             run.create(built)
     under_way = {e.start(call): call for e in examinations for call in e.due}
+    import_module("scipy.stats")  # marking needs it, and the wait leaves a second to load it
     failures: dict[tuple[str, str], list[Reply]] = {}
     for future in as_completed(under_way):
         call, reply = under_way[future], future.result()

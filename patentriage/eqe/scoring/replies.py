@@ -117,7 +117,8 @@ def _label_quotations(text: str, statements: list[Statement]) -> str:
     """Puts the number before each line that opens with a statement's own words."""
     if re.match(r"(?i)\W*(?:true|false)\b", text):  # its verdicts come before those lines
         return text
-    for statement in statements:
+    letters = _letters(text)
+    for statement in (s for s in statements if _letters(s.text) in letters):
         line = rf"^\W*(?:\w[.)] )?(?:(?:the )?statement\W*)?(?={_echo(statement.text).pattern})"
         text = re.sub(line, f"{statement.id} ", text, count=1, flags=re.I | re.M)
     return text
@@ -215,6 +216,11 @@ def _in_order(text: str, count: int) -> list[str]:
     return lines if len(lines) == count else []
 
 
+def _letters(text: str) -> str:
+    """Rules an echo out in a fraction of the time that its pattern takes to compile."""
+    return re.sub(r"\W+", "", text).lower()
+
+
 def _echo(text: str) -> re.Pattern[str]:
     return re.compile(
         r"\"?(?<!\w)" + r"\W+".join(map(re.escape, re.findall(r"\w+", text))) + r"\b[.?\"]*",
@@ -224,7 +230,8 @@ def _echo(text: str) -> re.Pattern[str]:
 
 def _without_echo(text: str, statement: Statement) -> str:
     """Models repeat what they were asked, and its words must not pass for their verdict."""
-    text = re.sub(" +", " ", _echo(statement.text).sub("", text, count=1))
+    if _letters(statement.text) in _letters(text):
+        text = re.sub(" +", " ", _echo(statement.text).sub("", text, count=1))
     listed = [
         rf"(?m)^\W*{letter}\W+{re.escape(choice)}\W*$"
         for letter, choice in statement.choices.items()

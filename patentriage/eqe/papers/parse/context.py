@@ -100,9 +100,11 @@ def _labels(text: str) -> set[str]:
 
 
 def _has_dates(draft: Draft, drafts: list[Draft]) -> bool:
-    lenders = [d for i, d in enumerate(drafts[: draft.number]) if draft in _borrowers(i, drafts)]
-    text = " ".join(d.text for d in [draft, *lenders])
-    return _part(draft) == "legal" and bool(re.search(r"(?i)20 ?\d ?\d|today", text))
+    if _part(draft) != "legal":
+        return False
+    so_far = drafts[: draft.number]
+    lenders = [d for i, d in enumerate(so_far) if draft in _borrowers(i, so_far)]
+    return bool(re.search(r"(?i)20 ?\d ?\d|today", " ".join(d.text for d in [draft, *lenders])))
 
 
 def _readers_of(material: Material, position: int, case: list[Draft]) -> list[Draft]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 
 from bs4 import BeautifulSoup
@@ -18,6 +19,7 @@ _UNSEEN = {"head", "script", "style"}
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060\ufeff"))
 
 
+@lru_cache(1)  # a page is read to tell its year, and again for its questions
 def read(data: bytes) -> list[Line]:
     page = BeautifulSoup(decode(data), "lxml", huge_tree=True)
     rows = groupby(_pieces(page), key=lambda piece: piece[0] == _BREAK)
