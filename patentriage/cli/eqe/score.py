@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import click
@@ -10,7 +11,8 @@ from patentriage.eqe.papers import library
 from patentriage.eqe.runs.folder import Run
 from patentriage.eqe.scoring import sheet
 from patentriage.eqe.scoring.overlap import overlap
-from patentriage.errors import UserError
+from patentriage.errors import Exit, UserError
+from patentriage.render.console import notice
 from patentriage.render.eqe import results
 
 
@@ -42,3 +44,6 @@ def score(answers: Path, name: str | None, encoder: str | None, output_format: s
     results.print_results([entrant], output_format)
     if output_format == "table" and len(sittings) == 1:
         results.print_mistakes(sittings[0])
+    if missing := sum(sitting.missing_replies for sitting in sittings):
+        notice(f"{missing:,} call(s) have no reply, so this score is too low. Finish the run.")
+        sys.exit(Exit.SOME_FAILED)

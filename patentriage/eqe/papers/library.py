@@ -39,10 +39,8 @@ def write(path: Path, paper: Paper, made_from: str = "") -> None:
 
 
 def read(path: Path) -> Paper:
-    try:
-        return Paper.from_dict(storage.read_document(path, FORMAT_VERSION)["paper"])
-    except (KeyError, TypeError) as error:
-        raise UserError(f"{path} is damaged. Delete it, and import the paper again.") from error
+    with storage.reading(path, FORMAT_VERSION, "Delete it, and import the paper again.") as stored:
+        return Paper.from_dict(stored["paper"])
 
 
 def is_made_from(name: str, digest: str) -> bool:

@@ -43,12 +43,9 @@ class Ledger:
     def load(cls) -> "Ledger":
         if not (path := _path()).exists():
             return cls({}, {})
-        stored = storage.read_document(path, FORMAT_VERSION)
-        try:
+        with storage.reading(path, FORMAT_VERSION) as stored:
             items = {code: Item(**item) for code, item in stored["items"].items()}
             return cls(items, stored["raters"])
-        except (KeyError, TypeError, AttributeError) as error:
-            raise UserError(f"{path} is damaged.") from error
 
     def save(self) -> None:
         storage.write_document(_path(), asdict(self), FORMAT_VERSION)

@@ -63,12 +63,9 @@ class Run:
     def open(cls, path: Path) -> "Run":
         if not (path / "run.json").exists():
             raise UserError(f"{path} is not the folder of a run: it has no run.json.")
-        stored = storage.read_document(path / "run.json", FORMAT_VERSION)
-        try:
+        with storage.reading(path / "run.json", FORMAT_VERSION) as stored:
             setup = Setup(**stored.pop("setup"))
             return cls(path, setup, library.read(path / "paper.json"), **stored)
-        except (KeyError, TypeError) as error:
-            raise UserError(f"{path / 'run.json'} is damaged.") from error
 
     def create(self, prompts: list[Prompt]) -> None:
         for name in ("prompts", "replies"):
@@ -95,11 +92,8 @@ class Run:
         """None unless the model has replied."""
         if not (path := self._reply_path(name, sample)).exists():
             return None
-        stored = storage.read_document(path, FORMAT_VERSION)
-        try:
+        with storage.reading(path, FORMAT_VERSION, "Delete it, and run again.") as stored:
             reply = Reply(Outcome(stored.pop("outcome")), **stored)
-        except (KeyError, TypeError, ValueError) as error:
-            raise UserError(f"{path} is damaged. Delete it, and run again.") from error
         return reply if reply.outcome in REPLIED else None
 
     def sittings(self, repeats: int | None = None) -> list[Sitting]:

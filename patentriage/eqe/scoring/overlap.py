@@ -56,8 +56,8 @@ def _remembered(
     path = home.folder("eqe", "overlap") / f"{key}.json"
     if not path.exists():
         storage.write_document(path, {"scores": compute(pairs, *settings)}, FORMAT_VERSION)
-    stored: list[dict[str, float]] = storage.read_document(path, FORMAT_VERSION)["scores"]
-    return stored
+    with storage.reading(path, FORMAT_VERSION, "Delete it.") as stored:
+        return list(stored["scores"])
 
 
 def _lexical(pairs: list[Pair]) -> list[dict[str, float]]:

@@ -67,8 +67,6 @@ def keep(found: Similarities) -> None:
 def stored() -> list[Similarities]:
     found = []
     for path in home.folder("eqe", "terms").glob("*.json"):
-        try:
-            found.append(Similarities(**storage.read_document(path, FORMAT_VERSION)))
-        except TypeError as error:
-            raise UserError(f"{path} is damaged. Delete it.") from error
+        with storage.reading(path, FORMAT_VERSION, "Delete it.") as stored:
+            found.append(Similarities(**stored))
     return sorted(found, key=lambda each: (each.llm, each.method))
