@@ -22,8 +22,7 @@ def fetch(wishes: tuple[str, ...], output_format: str) -> None:
     They are the EPO's copyright, and are kept for your own use.
 
     \b
-    Example:
-      patentriage eqe fetch --year 2012-2016
+    patentriage eqe fetch --year 2012-2016
     """
     names = list(map(str, facts.by_year())) if wishes in ((), ("all",)) else library.expand(wishes)
     for name in names:

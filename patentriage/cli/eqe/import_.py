@@ -25,9 +25,8 @@ def import_(paths: tuple[Path, ...], name: str | None, output_format: str) -> No
     in A, B, C...
 
     \b
-    Examples:
-      patentriage eqe import ~/Downloads/pre-examination/
-      patentriage eqe import examples/questions.csv --name quiz
+    patentriage eqe import ~/Downloads/pre-examination/
+    patentriage eqe import examples/questions.csv --name quiz
     """
     if name and (len(paths) > 1 or paths[0].is_dir()):
         raise UserError("--name goes with one table.")

@@ -17,9 +17,8 @@ def rate() -> None:
     """Have people rate the justifications, without knowing which model wrote them.
 
     \b
-    Examples:
-      patentriage eqe rate export --year 2015 --questions 5 -o ratings.xlsx
-      patentriage eqe rate import anna.xlsx bruno.xlsx
+    patentriage eqe rate export --year 2015 --questions 5 -o ratings.xlsx
+    patentriage eqe rate import anna.xlsx bruno.xlsx
     """
 
 

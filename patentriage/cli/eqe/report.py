@@ -28,9 +28,8 @@ def report(
     Beside the tables, it writes one HTML page with the plots, the heat maps and every answer.
 
     \b
-    Examples:
-      patentriage eqe report -o report.html
-      patentriage eqe report --year 2012-2016 --bertscore --format json
+    patentriage eqe report -o report.html
+    patentriage eqe report --year 2012-2016 --bertscore --format json
     """
     runs = folder.find(folders, exams)
     for run in runs:

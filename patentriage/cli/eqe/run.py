@@ -69,10 +69,9 @@ def run(
     free. The baselines always-true, always-false and random need no key.
 
     \b
-    Examples:
-      patentriage eqe run --year sample --llm random
-      patentriage eqe run --year 2015 --llm anthropic/claude-opus-5-5 --dry-run
-      patentriage eqe run --year all --part legal --llm ollama/llama3.1 --grounded
+    patentriage eqe run --year sample --llm random
+    patentriage eqe run --year 2015 --llm anthropic/claude-opus-5-5 --dry-run
+    patentriage eqe run --year all --part legal --llm ollama/llama3.1 --grounded
     """
     syllabus = Syllabus(tuple(exams), part, questions, repeats)
     how = regime, justify, llm.temperature, llm.max_tokens, grounded

@@ -27,9 +27,8 @@ def score(answers: Path, name: str | None, encoder: str | None, output_format: s
     The table has the columns statement (such as 7.3) and answer, and may add justification.
 
     \b
-    Examples:
-      patentriage eqe score --year 2015 answers.csv
-      patentriage eqe score runs/2015-ollama-llama3.1-0a1b2c3d4e5f --bertscore
+    patentriage eqe score --year 2015 answers.csv
+    patentriage eqe score runs/2015-ollama-llama3.1-0a1b2c3d4e5f --bertscore
     """
     if answers.is_dir():
         run = Run.open(answers)

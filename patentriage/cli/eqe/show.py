@@ -16,8 +16,7 @@ def show(name: str, numbers: tuple[int, ...], no_answers: bool, output_format: s
     """Print a paper as it was parsed, with the official answers and the examiners' reasoning.
 
     \b
-    Example:
-      patentriage eqe show --year 2015 --question 8 --no-answers
+    patentriage eqe show --year 2015 --question 8 --no-answers
     """
     paper = library.load(name.lower())
     if unknown := set(numbers) - {question.number for question in paper.questions}:

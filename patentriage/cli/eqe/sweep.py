@@ -46,9 +46,8 @@ def sweep(
       justify = [false, true]
 
     \b
-    Examples:
-      patentriage eqe sweep examples/sweep.toml --llm ollama/llama3.1
-      patentriage eqe sweep examples/study.toml --dry-run
+    patentriage eqe sweep examples/sweep.toml --llm ollama/llama3.1
+    patentriage eqe sweep examples/study.toml --dry-run
     """
     from patentriage.eqe.runs.sweep import read
 

@@ -38,9 +38,8 @@ def terms(
     latest heat map of each model.
 
     \b
-    Examples:
-      patentriage eqe terms --llm transformers/HuggingFaceTB/SmolLM2-135M-Instruct
-      patentriage eqe terms --term anticipated --term original -o terms.html
+    patentriage eqe terms --llm transformers/HuggingFaceTB/SmolLM2-135M-Instruct
+    patentriage eqe terms --term anticipated --term original -o terms.html
     """
     words = similarity.terms_with(extra)
     found = [sources.measure(resolve(name, base_url), words, timeout) for name in names]
