@@ -49,9 +49,9 @@ def _circumstances(rows: pd.DataFrame) -> pd.DataFrame:
     """Facts about a record that say nothing about the invention. A blank counts as a value."""
     return pd.DataFrame(
         {
-            "source": rows["source"].str.lower(),
+            "source": rows["source"],
             "filing year": rows["filing_date"].str[:4],
-            "kind of text": rows["text_kind"].str.lower(),
+            "kind of text": rows["text_kind"],
         }
     )
 

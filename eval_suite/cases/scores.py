@@ -1,6 +1,6 @@
 """Risks and embeddings for rows of a corpus: the same figures that `screen` gives."""
 
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,22 @@ from patentriage.runtime.weights import WEIGHTS
 from patentriage.stats.ranking import Array
 from patentriage.triage.classifier import Classifier, model_input
 from patentriage.triage.model import Manifest
-from patentriage.triage.routing import DECIMALS
+from patentriage.triage.routing import DECIMALS, confidence_of, is_adverse
+
+
+class Scored:
+    """What follows from rows' risks and outcomes."""
+
+    risk: Array
+    adverse: Array
+
+    @cached_property
+    def confidence(self) -> Array:
+        return confidence_of(self.risk)
+
+    @cached_property
+    def right(self) -> Array:
+        return np.asarray(is_adverse(self.risk) == self.adverse)
 
 
 def ideas_of(rows: pd.DataFrame) -> list[Idea]:

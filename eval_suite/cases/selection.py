@@ -12,13 +12,12 @@ from eval_suite.cases import scores
 from eval_suite.cases.library import Library
 from eval_suite.cases.relatives import kinship
 from model_export.corpus.seen import SEEN, seen_by
-from model_export.corpus.table import Corpus, read_corpus, text_key
+from model_export.corpus.table import Corpus, left_out, read_corpus, text_key
 from patentriage.errors import UserError
 from patentriage.intake.idea import why_unscorable
 from patentriage.stats.ranking import Array
 from patentriage.triage.centres import Locator, centre_of
 from patentriage.triage.model import Manifest
-from patentriage.triage.routing import confidence_of, is_adverse
 
 OVERLAPS = {
     "text": "the model was trained on the same text",
@@ -28,7 +27,7 @@ OVERLAPS = {
 
 
 @dataclass(frozen=True)
-class Cases:
+class Cases(scores.Scored):
     """Beside a corpus's columns, every table here has `text` and `kin`, which relatives share.
 
     Rows of the corpus also have a random `lot`, and `overlap`: a key of OVERLAPS, or "".
@@ -51,14 +50,6 @@ class Cases:
     @cached_property
     def risk(self) -> Array:
         return np.asarray(self.test["risk"])
-
-    @cached_property
-    def confidence(self) -> Array:
-        return confidence_of(self.risk)
-
-    @cached_property
-    def right(self) -> Array:
-        return np.asarray(is_adverse(self.risk) == self.adverse)
 
     @cached_property
     def vectors(self) -> Array:
@@ -87,6 +78,7 @@ def load_cases(
     include_seen: bool = False,
     rivals: Sequence[Path] = (),
     threshold: float | None = None,
+    seen_if_no_other: bool = False,
 ) -> Cases:
     """`rivals` are other models, whose training rows are kept out too."""
     model, corpus = Manifest.read(folder), read_corpus(path)
@@ -108,16 +100,17 @@ def load_cases(
     candidates = rows[rows["split"] == "test"] if corpus.has_split else rows
     if candidates.empty:
         raise UserError(f'{path} has a split column, but no decided row in the split "test".')
+    include_seen |= seen_if_no_other and bool((candidates["overlap"] != "").all())
     reasons = candidates["overlap"].map({} if include_seen else OVERLAPS).astype(object)
     unscorable = [bool(why_unscorable(idea)) for idea in scores.ideas_of(candidates)]
     reasons = reasons.mask(np.array(unscorable), "too short to score, or not in English")
     test = candidates[reasons.isna()].reset_index(drop=True)
-    left_out = corpus.dropped | reasons.value_counts().to_dict()
+    unused = corpus.dropped | reasons.value_counts().to_dict()
     if test["adverse"].nunique() < 2:
-        raise UserError(_too_few(path, test, left_out))
+        raise UserError(_too_few(path, test, unused))
     test["risk"] = scores.score(test, folder, device)
     whole = Corpus(rows, corpus.target)
-    return Cases(whole, test, candidates, left_out, folder, model, library, device)
+    return Cases(whole, test, candidates, unused, folder, model, library, device)
 
 
 def _overlaps(rows: pd.DataFrame, folders: Sequence[Path]) -> Array:
@@ -138,11 +131,9 @@ def says_what_it_saw(folder: Path) -> bool:
     return (folder / SEEN).exists()
 
 
-def _too_few(path: Path, test: pd.DataFrame, left_out: dict[str, int]) -> str:
+def _too_few(path: Path, test: pd.DataFrame, unused: dict[str, int]) -> str:
     found = f"only {test['status'].iloc[0]} rows" if len(test) else "no rows"
-    message = f"A test needs both outcomes, and {path} has {found} to test on."
-    if left_out:
-        message += f" Left out: {'; '.join(f'{n:,} ({why})' for why, n in left_out.items())}."
-    if left_out.keys() & set(OVERLAPS.values()):
+    message = f"A test needs both outcomes, and {path} has {found} to test on. {left_out(unused)}"
+    if unused.keys() & set(OVERLAPS.values()):
         message += " `evaluate --include-seen` tests on training rows, which flatter a model."
-    return message
+    return message.strip()

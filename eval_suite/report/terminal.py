@@ -9,6 +9,7 @@ from rich.table import Table as Grid
 from eval_suite.analysis.methods import Figures
 from eval_suite.report import tables
 from eval_suite.report.numbers import count, percent, score, span
+from model_export.corpus.table import left_out
 from patentriage.render.console import console, table
 from patentriage.render.escape import plain
 
@@ -81,6 +82,8 @@ def print_plans(figures: Figures, out: TextIO) -> None:
         f"This rests on {figures['n']:,} unrelated cases that the model never saw, "
         f"{figures['adverse_share']:.0%} of them adverse, and holds for ideas like them."
     )
+    if figures["left_out"]:
+        screen.print(plain(left_out(figures["left_out"])))
     if figures["leaks"]:
         screen.print("These cases are leaky, so it may not hold for new ideas:", style="bold red")
         screen.print(_bullets("!", figures["leaks"]))

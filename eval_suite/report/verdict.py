@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from eval_suite.analysis.methods import Figures
+from eval_suite.cases.selection import OVERLAPS
+from model_export.corpus.table import left_out
 from patentriage.triage.targets import TARGETS
 
 FEWEST_OF_EACH = 30
@@ -97,6 +99,8 @@ def _cautions(report: Figures) -> Iterator[str]:
     leakage, model, corpus = report["leakage"], report["model"], report["corpus"]
     if not leakage["training_rows_tested"] and (seen := sum(leakage["training"].values())):
         yield f"{seen:,} rows were left out: the model was trained on them or their relatives."
+    if unused := {why: n for why, n in corpus["left_out"].items() if why not in OVERLAPS.values()}:
+        yield left_out(unused)
     if shared := sum(leakage["splits"].values()):
         yield f"The splits overlap: {shared:,} test rows have a copy or relative in another split."
     if indexed := sum((leakage["index"] or {}).values()):

@@ -1,17 +1,17 @@
 """From a need, an accuracy or a budget, to thresholds that meet it with 95% confidence."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from eval_suite.cases.scores import Scored
 from eval_suite.cases.selection import Cases
 from patentriage.stats.classification import share
 from patentriage.stats.guarantee import ERROR, threshold_for_accuracy, threshold_for_budget
 from patentriage.stats.ranking import Array
 from patentriage.triage.centres import Locator
-from patentriage.triage.routing import confidence_of, is_adverse
+from patentriage.triage.routing import is_adverse
 
 CENTRE_ROWS = 500  # the fewest from which a centre may get its own threshold
 CENTRE_COVERAGE = 0.75  # of one common threshold's, which separate thresholds must keep
@@ -21,20 +21,12 @@ BUDGET_MENU = (0.1, 0.25, 0.5)
 
 
 @dataclass(frozen=True)
-class Sample:
+class Sample(Scored):
     """Independent cases. `centres` are the likely ones, as `screen` will see them, or ""."""
 
     risk: Array
     adverse: Array
     centres: Array
-
-    @cached_property
-    def confidence(self) -> Array:
-        return confidence_of(self.risk)
-
-    @cached_property
-    def right(self) -> Array:
-        return np.asarray(is_adverse(self.risk) == self.adverse)
 
     @property
     def large_centres(self) -> list[str]:

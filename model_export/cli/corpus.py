@@ -70,7 +70,11 @@ def import_(table: Path, output: Path, split: str | None, seed: int, output_form
 @click.argument("table", type=options.FILE, metavar="CORPUS")
 @table_or_json
 def info(table: Path, output_format: str) -> None:
-    """Count a corpus's rows, and say what was dropped."""
+    """Count a corpus's rows, and say what was dropped.
+
+    \b
+    patentriage corpus info outcomes.csv
+    """
     _describe(table, output_format)
 
 
@@ -81,7 +85,11 @@ def info(table: Path, output_format: str) -> None:
 @setting("device")
 @table_or_json
 def index(table: Path, output: Path, public: bool, device: str, output_format: str) -> None:
-    """Build an evidence index from the training split alone."""
+    """Build an evidence index from the training split alone.
+
+    \b
+    patentriage corpus index corpus.parquet -o ours-index
+    """
     with needs_extra("train"):
         from model_export.corpus.indexing import build_index
         from model_export.corpus.table import read_corpus

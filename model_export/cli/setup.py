@@ -43,7 +43,7 @@ def setup(name: str | None, dry_run: bool, yes: bool, output_format: str, **choi
             return print_json(plan.to_json())
         console(None if dry_run else sys.stderr).print(table(["", ""], plan.describe()), "")
         if dry_run:
-            return None
+            return _say_what_is_missing(order)
 
         from model_export.setup.stages import Run
 
@@ -59,6 +59,15 @@ def setup(name: str | None, dry_run: bool, yes: bool, output_format: str, **choi
     rows = [*model_rows(manifest, run.model), ("Index", run.index), ("Report", run.report)]
     console().print(table(["", ""], rows))
     return notice(f"`screen` now uses {run.name}. `patentriage models list` shows the others.")
+
+
+def _say_what_is_missing(order: Order) -> None:
+    from model_export.corpus.build import require_access
+
+    try:
+        require_access(order)
+    except UserError as missing:
+        notice(str(missing))
 
 
 def _agree(plan: Plan, yes: bool) -> None:

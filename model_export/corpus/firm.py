@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from model_export.corpus import shaping, splits
-from model_export.corpus.store import Origin, require_writable, write_corpus
+from model_export.corpus.store import Origin, about_table, require_writable, write_corpus
 from model_export.corpus.table import COLUMNS, read_corpus, text_key
 from patentriage.errors import UserError
 
@@ -26,11 +26,14 @@ def import_corpus(table: Path, output: Path, split: str | None, seed: int) -> No
     if split or not corpus.has_split:
         start = splits.latest_share_from(corpus.rows["filing_date"]) if split == "time" else None
         corpus = shaping.split(corpus, seed, start)
+    if split == "time" and not (corpus.rows["split"] == "train").any():
+        raise UserError(f"The filing dates in {table} leave no earlier row to train on.")
     corpus = corpus.keep(~splits.leaking(corpus.rows), "a relative in an earlier split")
 
     rows = corpus.rows[list(COLUMNS)]
     if (rows["split"] == "train").all():  # too few to hold any out, which is left to `train`
         rows = rows.assign(split="")
-    about = f"The table {table.name}, with the outcomes that it states."
-    origin = Origin(about, len(rows) + sum(corpus.dropped.values()), corpus.dropped, [])
+    origin = Origin(
+        about_table(table), len(rows) + sum(corpus.dropped.values()), corpus.dropped, []
+    )
     write_corpus(output, pa.Table.from_pandas(rows).to_batches(), origin)

@@ -38,8 +38,8 @@ def seen_by(folder: Path, rows: pd.DataFrame) -> pd.DataFrame | None:
 
 
 def _stored(folder: Path) -> dict[str, list[str]]:
-    document = storage.read_document(folder / SEEN, FORMAT_VERSION)
-    return {kind: keys.split() for kind, keys in document.items()}
+    with storage.reading(folder / SEEN, FORMAT_VERSION, "Copy the model again.") as document:
+        return {kind: document[kind].split() for kind in ("text", "family")}
 
 
 def _keys(rows: pd.DataFrame) -> dict[str, Iterable[str]]:

@@ -26,6 +26,10 @@ class Origin:
     notes: list[str]
 
 
+def about_table(table: Path) -> str:
+    return f"The table {table.name}, with the outcomes that it states."
+
+
 def require_writable(path: Path) -> None:
     if path.suffix.lower() in SUFFIXES - {".parquet"}:
         raise UserError(f"A corpus is written as Parquet. Name it {path.stem}.parquet.")
@@ -49,8 +53,14 @@ def write_corpus(path: Path, batches: Iterable[pa.RecordBatch], origin: Origin) 
 def origin_of(path: Path) -> Origin | None:
     """None for a table that no `corpus` command wrote."""
     try:
-        content = json.loads((pq.read_schema(path).metadata or {})[KEY])
-    except (pa.ArrowInvalid, KeyError):
+        schema = pq.read_schema(path)
+    except pa.ArrowInvalid:
         return None
-    storage.check_version(path, content.pop("format_version"), FORMAT_VERSION)
-    return Origin(**content)
+    if KEY not in (schema.metadata or {}) or not schema.equals(SCHEMA):  # or one edited since
+        return None
+    try:
+        content = json.loads(schema.metadata[KEY])
+        storage.check_version(path, content.pop("format_version"), FORMAT_VERSION)
+        return Origin(**content)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise UserError(f"{path} is damaged.") from error

@@ -4,25 +4,33 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from model_export.corpus.splits import leaking
 from model_export.corpus.store import Origin, origin_of
 from model_export.corpus.table import SPLITS, read_corpus, target_of
+from patentriage.errors import UserError
+from patentriage.evidence.record import ADVERSE
 from patentriage.render.console import console, table
 from patentriage.render.escape import plain
 
 FACTS = ["status", "split", "family", "filing_date"]
+ONE_SIDED = "It has only one outcome, and training and testing need both."
 
 
 def summarise(path: Path) -> dict[str, Any]:
     if origin := origin_of(path):  # already clean, and maybe too large to read for its texts
-        rows = pd.read_parquet(path, columns=FACTS)
+        try:
+            rows = pd.read_parquet(path, columns=FACTS)
+        except (pa.ArrowException, OSError) as error:
+            raise UserError(f"{path} is damaged.") from error
     else:
         corpus = read_corpus(path)
         rows = corpus.rows
         origin = Origin("", len(rows) + sum(corpus.dropped.values()), corpus.dropped, [])
     dates = rows["filing_date"][rows["filing_date"] != ""]
     counts = pd.crosstab(rows["split"], rows["status"])
+    one_sided = rows["status"].isin(ADVERSE).nunique() < 2
     return {
         "path": str(path),
         "target": target_of(set(rows["status"])).name,
@@ -37,7 +45,7 @@ def summarise(path: Path) -> dict[str, Any]:
             if name in counts.index
         },
         "leaking": int(leaking(rows).sum()),
-        "notes": origin.notes,
+        "notes": origin.notes + [ONE_SIDED] * one_sided,
         "about": origin.about,
     }
 

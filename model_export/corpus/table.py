@@ -3,7 +3,8 @@
 import hashlib
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +13,11 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from patentriage.errors import UserError
-from patentriage.evidence.record import ADVERSE, FAVOURABLE, read_status
+from patentriage.evidence.record import ADVERSE, FAVOURABLE, NO_FAMILY, read_status
+from patentriage.intake.columns import Reading
 from patentriage.intake.formats import read_file
 from patentriage.intake.idea import Idea, why_unsearchable
+from patentriage.intake.tables import Header
 from patentriage.triage.targets import TARGETS, Target
 
 OPTIONAL = (
@@ -29,11 +32,19 @@ OPTIONAL = (
 )
 COLUMNS = ("id", "title", "abstract", "status", *OPTIONAL)
 STATUSES = ("GRANTED", "NO_103", "REJECTED_103", "NOT_GRANTED")
+STATUS_COLUMNS = ("status", "outcome", "application_status", "case_status")
+# As the USPTO's Patent Center words them, such as "Abandoned -- Failure to Pay Issue Fee".
+STATUS_PATTERNS = {
+    "GRANTED": "PATENTED_CASE|PATENT_EXPIRED.*",
+    "NOT_GRANTED": "(EXPRESSLY_)?ABANDONED_.*|NOTGRANTED",
+    "REJECTED_103": "REJECTED103",
+}
 SPLITS = ("train", "validation", "test")
 SPLIT_SYNONYMS = {"training": "train", "val": "validation", "valid": "validation"}
 SPLIT_SYNONYMS |= {"dev": "validation", "testing": "test"}
 UNKNOWN = ("n/a", "#n/a", "na", "nan", "nat", "none", "null", "unknown", "-", "?")
-DATE_FORMATS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y")
+REASONS_SHOWN = 6
+NUMERIC_DATE = r"^(\d\d?)[./ -]+(\d\d?)[./ -]+(\d\d(?:\d\d)?)\b"
 
 
 @dataclass(frozen=True)
@@ -72,39 +83,69 @@ def read_corpus(path: Path) -> Corpus:
     """The rows that have a text and a decided outcome. Their statuses settle the target."""
     kept: list[list[str]] = []
     dropped: Counter[str] = Counter()
-    with path.open("rb") as file:
-        for idea in read_file(path.name, file):
-            cells = idea.columns
-            status = read_status(cells.get("status") or cells.get("outcome", ""))
-            if idea.fault:  # a broken row may have swallowed others
-                raise UserError(f"{idea.id}: {idea.fault}")
-            if why_unsearchable(idea) or not idea.abstract:
-                dropped["no usable text"] += 1
-            elif status not in STATUSES:
-                dropped[f"status {status[:30]}" if status else "no status"] += 1
-            else:
-                optional = (cells.get(column, "") for column in OPTIONAL)
-                kept.append([idea.id, idea.title, idea.abstract, status, *optional])
+    for idea in _ideas(path):
+        cells = idea.columns
+        status = _status(next(filter(None, map(cells.get, STATUS_COLUMNS)), ""))
+        if idea.fault:  # a broken row may have swallowed others
+            raise UserError(f"{idea.id}: {idea.fault}")
+        if why_unsearchable(idea) or not idea.abstract:
+            dropped["no usable text"] += 1
+        elif status not in STATUSES:
+            dropped[f"status {status[:30]}" if status else "no status"] += 1
+        else:
+            optional = (cells.get(column, "") for column in OPTIONAL)
+            kept.append([idea.id, idea.title, idea.abstract, status, *optional])
     if not kept:
         raise UserError(
-            f"{path} has no row with a title, an abstract and a status of {', '.join(STATUSES)}."
+            f"{path} has no row with an abstract and, in a column named status, one of "
+            f"{', '.join(STATUSES)}. {left_out(dropped)}".strip()
         )
     rows = pd.DataFrame(kept, columns=COLUMNS)
     for column in OPTIONAL:  # else every row whose family is "n/a" would be one family
         rows[column] = rows[column].mask(rows[column].str.lower().isin(UNKNOWN), "")
+    stated = rows["family"].mask(rows["family"].str.lower().isin(NO_FAMILY), "")
     rows = rows.assign(
         adverse=rows["status"].isin(ADVERSE),
         filing_date=_iso_dates(rows["filing_date"]),
-        family=families(rows["family"], rows["abstract"].map(text_key)),
+        family=families(stated, rows["abstract"].map(text_key)),
         split=_splits(rows["split"]),
+        source=rows["source"].str.lower(),
+        text_kind=rows["text_kind"].str.lower(),
     )
     return Corpus(rows, target_of(set(rows["status"])), dict(dropped))
+
+
+class _CorpusReading(Reading):
+    @property
+    def header(self) -> Header:
+        """The usual message offers options that only `screen` has."""
+        return replace(super().header, wanted="the columns: title, abstract, status")
+
+
+def _ideas(path: Path) -> Iterator[Idea]:
+    with path.open("rb") as file:
+        try:
+            yield from read_file(path.name, file, _CorpusReading())
+        except UserError as error:
+            raise UserError(f"{path}: {error}") from error
+
+
+def left_out(reasons: Mapping[str, int]) -> str:
+    """A sentence on the commonest reasons, or "" if no row was left out."""
+    listed = [f"{count:,} ({why})" for why, count in Counter(reasons).most_common(REASONS_SHOWN)]
+    more = "; and others" if len(reasons) > REASONS_SHOWN else ""
+    return f"Rows left out: {'; '.join(listed)}{more}." if reasons else ""
+
+
+def _status(cell: str) -> str:
+    word = read_status(cell) or ""
+    return next((name for name, form in STATUS_PATTERNS.items() if re.fullmatch(form, word)), word)
 
 
 def families(stated: pd.Series, text_keys: pd.Series) -> pd.Series:
     """Joins stated families through the texts that they share. Each is named by its first row."""
     names = stated.where(stated != "", text_keys)
-    nodes, _ = pd.factorize(pd.concat([names, text_keys]))
+    nodes, _ = pd.factorize(pd.concat([names.str.lower(), text_keys]))
     ends = nodes.reshape(2, -1)
     graph = coo_array((np.ones(len(names), bool), tuple(ends)), shape=(nodes.max() + 1,) * 2)
     return names.groupby(connected_components(graph, directed=False)[1][ends[0]]).transform("first")
@@ -123,25 +164,44 @@ def target_of(statuses: set[str]) -> Target:
 def _splits(cells: pd.Series) -> pd.Series:
     names = cells.str.lower().replace(SPLIT_SYNONYMS)
     if (names != "").any() and (unknown := set(names) - set(SPLITS)):
-        raise UserError(f'A split is one of {", ".join(SPLITS)}, not "{min(unknown)}".')
+        found = f'"{max(unknown)}"' if any(unknown) else f"empty, as in {sum(names == '')} row(s)"
+        raise UserError(f"A split is one of {', '.join(SPLITS)}, not {found}.")
     return names
 
 
 def _iso_dates(cells: pd.Series) -> pd.Series:
-    """Whether the day or the month comes first is settled for the whole column, never guessed."""
-    parts = cells.str.extract(r"^(\d\d?)[./-](\d\d?)[./-](\d\d(?:\d\d)?)\b").dropna()
+    cells = cells.str.removesuffix(".0")  # 20150304, from a column of numbers with a gap in it
+    parts = cells.str.extract(NUMERIC_DATE).dropna()
     plain = cells.drop(parts.index)
     dates = pd.to_datetime(plain, format="mixed", errors="coerce", utc=True).dt.tz_localize(None)
-    if (unread := plain[dates.isna() & (plain != "")]).size:
-        raise UserError(f'The filing date "{unread.iloc[0]}" is not a date. Write YYYY-MM-DD.')
+    _require_dates(plain[~(dates.dt.year > 1) & (plain != "")])  # year 1 stands for none given
     if len(parts):
-        numbers = parts[0] + " " + parts[1] + " " + parts[2]
-        readings = [pd.to_datetime(numbers, format=form, errors="coerce") for form in DATE_FORMATS]
-        readings = [reading for reading in readings if reading.notna().all()]
-        if not readings or not readings[0].equals(readings[-1]):
-            raise UserError(
-                f'Filing dates such as "{cells[parts.index[0]]}" do not show whether the day or '
-                "the month comes first. Write YYYY-MM-DD."
-            )
-        dates = pd.concat([dates, readings[0]]).sort_index()
+        dates = pd.concat([dates, _numeric_dates(cells, parts)]).sort_index()
     return dates.dt.strftime("%Y-%m-%d").fillna("")
+
+
+def _numeric_dates(cells: pd.Series, parts: pd.DataFrame) -> pd.Series:
+    """Whether the day or the month comes first is settled for the whole column, never guessed."""
+
+    def reading(day: int, month: int) -> pd.Series:
+        numbers = parts[day] + " " + parts[month] + " " + parts[2]
+        long, short = (
+            pd.to_datetime(numbers, format=f"%d %m {year}", errors="coerce")
+            for year in ("%Y", "%y")
+        )
+        return long.fillna(short)
+
+    day_first, month_first = reading(0, 1), reading(1, 0)
+    _require_dates(cells[parts.index[day_first.isna() & month_first.isna()]])
+    readings = [dates for dates in (day_first, month_first) if dates.notna().all()]
+    if not readings or not readings[0].equals(readings[-1]):
+        raise UserError(
+            f'Filing dates such as "{cells[parts.index[0]]}" do not agree on, or do not show, '
+            "whether the day or the month comes first. Write YYYY-MM-DD."
+        )
+    return readings[0]
+
+
+def _require_dates(unread: pd.Series) -> None:
+    if len(unread):
+        raise UserError(f'The filing date "{unread.iloc[0]}" is not a date. Write YYYY-MM-DD.')

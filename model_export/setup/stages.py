@@ -14,6 +14,7 @@ from model_export.corpus.indexing import build_index
 from model_export.corpus.summary import show, summarise
 from model_export.corpus.table import read_corpus
 from model_export.setup.plan import Plan
+from model_export.training.network import load_config
 from model_export.training.run import train
 from patentriage import home, settings, storage
 from patentriage.errors import UserError
@@ -53,8 +54,9 @@ class Run:
         """Whether the user has agreed to this plan before. Refuses a name that is taken."""
         taken = self.model.exists() or self.index.exists()
         if (agreed := self.work / "plan.json").exists():
-            if storage.read_document(agreed, FORMAT_VERSION).get("plan") == self.plan.identity:
-                return True
+            with storage.reading(agreed, FORMAT_VERSION, "Give another --name.") as document:
+                if document["plan"] == self.plan.identity:
+                    return True
         elif not taken:
             return False
         raise UserError(f"The name {self.name} is in use for something else. Give another --name.")
@@ -67,6 +69,8 @@ class Run:
         work = home.folder("setup", self.name)
         try:
             with FileLock(work / ".lock", timeout=0):
+                if not self.model.exists():  # a mistyped base must not cost an hour's download
+                    load_config(self.plan.recipe.base, self.plan.recipe.layers)
                 storage.write_document(
                     work / "plan.json", {"plan": self.plan.identity}, FORMAT_VERSION
                 )

@@ -1,5 +1,6 @@
 """The classifiers in PyTorch. Both map token ids to the adverse class's logit."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from patentriage.errors import UserError
 
 # It would report, as a fault, each layer that is left out and the head that is new.
 transformers.logging.set_verbosity_error()
+if not sys.stderr.isatty():
+    transformers.logging.disable_progress_bar()
 
 
 def load(loader: Any, base: str, **options: Any) -> Any:

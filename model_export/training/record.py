@@ -4,9 +4,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from model_export.corpus.store import origin_of
+from model_export.corpus.store import about_table, origin_of
 from patentriage import storage
-from patentriage.errors import UserError
 
 FORMAT_VERSION = 1
 RECORD = "run.json"
@@ -24,10 +23,9 @@ class RunRecord:
     def read(cls, folder: Path) -> "RunRecord | None":
         if not (folder / RECORD).exists():
             return None
-        try:
-            return cls(**storage.read_document(folder / RECORD, FORMAT_VERSION))
-        except TypeError as error:
-            raise UserError(f"{folder / RECORD} is damaged.") from error
+        with storage.reading(folder / RECORD, FORMAT_VERSION) as document:
+            parts = {name: dict(document[name]) for name in ("recipe", "outcome")}
+            return cls(**document | parts)
 
     def write(self, folder: Path) -> None:
         storage.write_document(folder / RECORD, asdict(self), FORMAT_VERSION)
@@ -47,4 +45,4 @@ class RunRecord:
 
 def about_data(table: Path) -> str:
     origin = origin_of(table)
-    return origin.about if origin else f"The table {table.name}, with the outcomes that it states."
+    return origin.about if origin else about_table(table)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from model_export.corpus import splits
-from model_export.corpus.table import Corpus
+from model_export.corpus.table import Corpus, left_out
 from patentriage.errors import UserError
 from patentriage.render.console import notice
 from patentriage.triage.classifier import model_input
@@ -25,10 +25,11 @@ def prepare(corpus: Corpus, seed: int, cross_validate: bool = False) -> Corpus:
         rows = rows.assign(split=carved.combine_first(rows["split"]))
     learning = rows[rows["split"].isin(["train", ""])]
     if learning["adverse"].nunique() < 2:
-        target = corpus.target
+        target, where = corpus.target, ' in the split "train"' * corpus.has_split
+        found = ", ".join(learning["status"].unique()) or "none"
         raise UserError(
             f"Training needs both {target.favourable} and {target.adverse} rows, and has "
-            f"{', '.join(learning['status'].unique()) or 'none'}."
+            f"{found}{where}. {left_out(corpus.dropped)}".strip()
         )
     if not _has_both(learning, learning["stratum"]).any():
         rows = rows.assign(stratum="")

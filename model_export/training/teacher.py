@@ -52,9 +52,9 @@ def with_lessons(corpus: Corpus, checkpoint: Path) -> Corpus:
     """Adds the column `teacher`, if the checkpoint is a student's."""
     if not (checkpoint / LESSONS).exists():
         return corpus
-    lessons = storage.read_document(checkpoint / LESSONS, FORMAT_VERSION)
     rows = corpus.rows.copy()
-    rows.loc[lessons["rows"], "teacher"] = lessons["risks"]
+    with storage.reading(checkpoint / LESSONS, FORMAT_VERSION) as lessons:
+        rows.loc[lessons["rows"], "teacher"] = [float(risk) for risk in lessons["risks"]]
     corpus = replace(corpus, rows=rows)
     if (seen := seen_by(checkpoint, rows)) is None:
         return corpus

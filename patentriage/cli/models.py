@@ -30,6 +30,7 @@ def list_(output_format: str) -> None:
     Each is a folder: copy it to hand it to a colleague.
 
     \b
+    patentriage models list
     patentriage config set model NAME
     patentriage screen idea.txt --model NAME --index NAME
     """
@@ -78,7 +79,11 @@ def _about(kind: str, folder: Path | None) -> str:
 @models.command()
 @click.option("--force", is_flag=True, help="Make them again, to mend damaged files.")
 def fetch(force: bool) -> None:
-    """Download now what the first screening would."""
+    """Download now what the first screening would.
+
+    \b
+    patentriage models fetch
+    """
     for part in (starter(), EMBEDDER, casebook()):
         part.place(part.make) if force else part.ready()
     notice("Ready. Screening needs no network from now on.")
@@ -87,7 +92,11 @@ def fetch(force: bool) -> None:
 @models.command()
 @click.argument("folder", type=click.Path(path_type=Path))
 def pack(folder: Path) -> None:
-    """Copy the models into a new folder."""
+    """Copy the models into a new folder.
+
+    \b
+    patentriage models pack offline-models
+    """
     built_in.pack([starter(), EMBEDDER], folder)
     notice(f"Packed. On the other machine, run: patentriage models install {folder}")
 
@@ -95,6 +104,10 @@ def pack(folder: Path) -> None:
 @models.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def install(folder: Path) -> None:
-    """Check a packed folder and copy its models in."""
+    """Check a packed folder and copy its models in.
+
+    \b
+    patentriage models install offline-models
+    """
     built_in.install([starter(), EMBEDDER], folder)
     notice("Installed. Screening needs no network.")

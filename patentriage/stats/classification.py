@@ -36,7 +36,11 @@ def auroc_interval(positive: Array, scores: Array) -> tuple[float, float]:
     """Brunner and Munzel's interval. Where it is undefined, nothing is ruled out."""
     if min(positive.sum(), (~positive).sum()) < 2:
         return 0.0, 1.0
-    with np.errstate(divide="ignore", invalid="ignore"):  # no variance if the classes never meet
+    if (area := auroc(positive, scores)) in (0, 1):
+        # Classes that never meet show no variance. Disjoint pairs of them are independent trials.
+        pairs = int(min(positive.sum(), (~positive).sum()))
+        return clopper_pearson(pairs if area else 0, pairs)
+    with np.errstate(divide="ignore", invalid="ignore"):  # no variance if all scores are equal
         ranks = rank_compare_2indep(scores[positive], scores[~positive], use_t=False)
     low, high = np.clip(ranks.conf_int(alpha=1 - CONFIDENCE), 0, 1)
     return float(low), float(high)

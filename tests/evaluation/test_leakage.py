@@ -1,5 +1,8 @@
+import json
+
 import numpy as np
 import pandas as pd
+import pytest
 from pytest import approx
 
 from eval_suite.analysis import leakage
@@ -78,3 +81,28 @@ def test_the_source_confound_of_the_real_outcomes_is_found(model, shared_data):
     assert confounds["source"]["auroc_whole_corpus"] == approx(0.77, abs=0.02)
     assert found["training"]["text"] >= 1849
     assert len(cases.test) <= len(cases.corpus.rows) - 1849
+
+
+def test_training_rows_alone_give_a_leaky_test_and_no_thresholds(
+    cli, evaluate, model, applications
+):
+    rows = applications(120).assign(family=[f"f{n}" for n in range(120)])
+    write_seen(model, rows)
+    report = evaluate(rows)
+    assert report["n"] == 120 and "leaky" in report["verdict"]["headline"]
+    assert "no rows" in cli("thresholds", "corpus.csv", "--model", model, status=2).stderr
+
+
+@pytest.mark.parametrize("content", [{}, {"text": 3, "family": ""}])
+def test_a_damaged_record_of_training_rows_is_named(evaluate, model, applications, content):
+    (model / "seen.json").write_text(json.dumps({"format_version": 1, **content}))
+    evaluate(applications(20), status=2)
+    assert "seen.json is damaged" in evaluate.last.stderr
+
+
+def test_rows_that_are_left_out_are_counted_in_the_terminal(cli, model, applications):
+    rows = applications(60)
+    rows.loc[:19, "status"] = "Refused"
+    rows.to_csv("corpus.csv")
+    for command in (["evaluate", "--evidence", "none"], ["thresholds"]):
+        assert "20 (status REFUSED)" in cli(*command, "corpus.csv", "--model", model).stdout

@@ -88,3 +88,9 @@ def test_the_auroc_interval_covers_the_truth():
     rng, adverse = np.random.default_rng(0), np.arange(300) < 60
     ends = np.array([auroc_interval(adverse, rng.normal(size=300)) for _ in range(300)])
     assert 0.92 < np.mean((ends[:, 0] < 0.5) & (ends[:, 1] > 0.5)) < 0.98
+
+
+def test_a_few_rows_in_perfect_order_prove_little():
+    positive = np.arange(6) >= 3
+    assert auroc_interval(positive, np.arange(6)) == pytest.approx((0.025 ** (1 / 3), 1))
+    assert auroc_interval(positive, -np.arange(6)) == pytest.approx((0, 1 - 0.025 ** (1 / 3)))

@@ -85,8 +85,9 @@ def test_a_laptops_model_stays_the_default_when_the_next_learns_nothing(cli, sou
 
 
 def test_nothing_is_downloaded_without_agreement(cli, sources):
-    plan = cli("setup", "--dry-run").stdout
-    assert all(word in plan for word in ("Download", "Disk", "Time", "BY-NC-SA"))
+    plan = cli("setup", "--dry-run")
+    assert all(word in plan.stdout for word in ("Download", "Disk", "Time", "BY-NC-SA"))
+    assert "--oard FILE" in plan.stderr
     assert "--oard FILE" in cli("setup", "--yes", status=2).stderr
     result = cli("setup", "--labels", "not-granted", "--size", 10, "--head-only", status=2)
     assert "add --yes" in result.stderr
@@ -105,3 +106,9 @@ def test_a_gpu_gets_the_studys_recipe():
     plan = Plan.fitted(Machine(8, 64 * GB, 500 * GB, "RTX 4090", 24 * GB), STUDY, **UNCHOSEN)
     assert plan.order.size is None
     assert plan.recipe == Recipe(LARGE, None, False, epochs=3, batch_size=16, learning_rate=2e-5)
+
+
+def test_a_mistyped_base_is_found_before_any_download(cli, sources, tiny):
+    command = ["setup", "--labels", "not-granted", "--base", tiny, "--layers", 9, "--yes"]
+    assert "only 2 layers" in cli(*command, status=2).stderr
+    assert not sources.requests

@@ -139,3 +139,11 @@ def test_calibration_recovers_a_temperature_and_finds_no_threshold_in_noise():
     assert fitted.temperature == pytest.approx(3, rel=0.05)
     assert 0.55 <= fitted.threshold <= 0.6
     assert calibrate(rng.normal(size=len(adverse)), labels).threshold is None
+
+
+def test_a_log_has_no_progress_bars_and_a_damaged_run_is_named(cli, table, tiny):
+    result = cli("train", table(planted.outcomes(8)), "--base", tiny, "--epochs", 1, "-o", "ours")
+    assert "it/s" not in result.stderr
+    record = Path("ours.checkpoint/run.json")
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"recipe": 3}))
+    assert "run.json is damaged" in cli("export", "ours.checkpoint", "-o", "new", status=2).stderr
