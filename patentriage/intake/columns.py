@@ -80,6 +80,10 @@ class Reading:
 
 def under_our_names(cells: Mapping[str, str], found: Mapping[str, str]) -> dict[str, str]:
     renamed = dict(cells) | {ours: cells[theirs] for ours, theirs in found.items()}
+    for ours in ("id", "publication_number", "publication_date"):
+        if found.get(ours) in (*_NUMBERS, *NAMES["publication_date"]):
+            # Espacenet lists an application and its grant in one cell, a line each.
+            renamed[ours] = renamed[ours].partition("\n")[0].strip()
     if found.get("abstract") in ("description", "claims"):
         del renamed[found["abstract"]]  # or its text would count twice
     if not renamed.get("family") and (members := cells.get("simple_family_members")):

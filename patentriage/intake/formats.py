@@ -30,6 +30,8 @@ USUAL = Reading()
 # Formats that open with readable characters, and would otherwise be scored as prose.
 _OTHER_FORMAT = re.compile(r"\s*(\{\\rtf|<!doctype html|<html)", re.IGNORECASE)
 _XML = re.compile(r"\s*<(\?xml |!DOCTYPE us-|us-patent-)")
+# An array, or an object that goes on below its first line; otherwise each line is a record.
+_ONE_JSON = re.compile(r"\s*(\[|\{(.*[^}\s])?[ \t]*\n\s*+[^{])")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
@@ -84,8 +86,7 @@ def _text(name: str, suffix: str, text: TextIO, reading: Reading) -> Iterator[Id
     if suffix == ".xml" or _XML.match(opening):
         return _xml(name, text, reading)
     if suffix in JSON_SUFFIXES or re.match(r'\s*(\[\s*)?\{\s*"', opening):
-        one_document = bool(re.match(r"\s*(\[|\{[ \t]*\n)", opening))
-        return portfolios.from_json(name, text, one_document, reading)
+        return portfolios.from_json(name, text, bool(_ONE_JSON.match(opening)), reading)
     markdown = suffix in MARKDOWN_SUFFIXES
     if suffix in TABLE_SUFFIXES or (not markdown and _has_header(opening, reading.header)):
         rows = tables.read_rows(text, "The file", reading.header)

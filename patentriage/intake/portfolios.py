@@ -55,6 +55,9 @@ def _from_record(place: str, record: Any, reading: Reading) -> Idea:
         return Idea(place, fault='Expected an object with "title" and "abstract".')
     values = {column_key(key): "" if value is None else value for key, value in record.items()}
     found = _columns(reading, tuple(values))
+    if not found.keys() & {"title", "abstract"}:
+        wanted = "The record has no title or abstract. See --title-column and --abstract-column."
+        return Idea(tidy(str(values.get("id", ""))) or place, fault=wanted)
     if not all(isinstance(values[found[key]], str) for key in found.keys() & {"title", "abstract"}):
         return Idea(
             tidy(str(values.get("id", ""))) or place, fault="Title and abstract must be text."

@@ -101,6 +101,23 @@ def test_a_form_gives_its_claims_and_any_section(name):
         "Title: {t}\n\nAbstract\n[Insert here]\n\nSummary\nIn 150 words, say what it is.\n{a}",
         "---\ntitle: {t}\ntags: cells\n---\n\n# Summary\n\n<!-- a hint -->\n{a}\n\n# Notes\n{o}",
         "# {t}\n\n{a}\n\n![a drawing](cell.png)\n\n## Notes\n\n{o}",
+        "MEMORANDUM\nTo: Committee\nFrom: A\nDate: 3 May\nRe: {t}\n\n{a}",
+        "# Titel / Title\n{t}\n# Problem / Aufgabe\n{o}\n# Summary / Kurzfassung\n{a}",
+        "Contents\n\nAbstract\t2\n\nClaims ..... 3\n\n{t}\n\nAbstract\n{a}\n\nFigure 1",
+        "Title: ____{t}______\nSummary: {a}\n__________\nSigned: ______",
+        "Title: {t}\n\nSummary\n{a}\n\nHow does it differ?\n\n{o}\n\nSignature:",
+        "From: A\nSent: Monday\nTo: B\nSubject: {t}\n\n{a}",
+        "Subject: Chemistry\nTitle: {t}\nBrief Summary of the Invention / Abstract: {a}",
+        "{t}\n\nAbstract—{a}\n\nIndex Terms—cell, ceramic",
+        "U.S. PATENT APPLICATION FOR {t}\n\nABSTRACT\n{a}\n\n4821-3321-9912, v. 1",
+        "PATENT APPLICATION\n\nFOR\n\n{t}\n\nABSTRACT\n{a}",
+        "Title: {t}\n\n## Abstract\n\n**(200 words)**\n\nA paragraph that will be shared.\n\n{a}",
+        "# What is the title of your invention?\n{t}\n# What is the state of the art?\n{o}\n"
+        "# How does your invention solve the problem?\n{a}\n# Who contributed?\n{o}",
+        "Invention Disclosure Form\n\n{o}\n\n1. Title of the invention\n\n{t}\n\n"
+        "2. What problem does it address?\n\n{o}\n\n"
+        "3. Please describe your invention in detail, including what is new.\n\n{a}",
+        "A. Title: {t}\nB. Description of the problem: {o}\nC. Description of the solution: {a}",
     ],
 )
 def test_the_idea_is_found_among_a_forms_words(layout):
@@ -111,7 +128,10 @@ def test_the_idea_is_found_among_a_forms_words(layout):
 
 @pytest.mark.parametrize(
     "title",
-    ["Abstract syntax trees", "RADIO MAST", "Client - server link", "Tool for patent disclosure"],
+    [
+        *("Abstract syntax trees", "RADIO MAST", "Client - server link", "WHEEL CURRENT SENSOR"),
+        *("Tool for patent disclosure", "Drafting a patent application for an inventor"),
+    ],
 )
 @pytest.mark.parametrize(
     "abstract",
@@ -131,6 +151,9 @@ def test_a_blank_form_gets_no_score():
     prompt = "Please describe your invention in as much detail as you can. Attach any drawings."
     write_docx("a.docx", "Invention Disclosure Form", ("Summary", "Heading 1"), prompt, placeholder)
     assert "no abstract or summary" in read("a.docx").fault
+    oath = "I hereby certify that all that is given above is true and complete, so far as I know."
+    write_docx("a.docx", table(("Title", TITLE), ("Summary", "[Enter it]"), ("Oath", oath)))
+    assert "no abstract or summary" in read("a.docx").fault
 
 
 def test_without_a_summary_the_choice_is_announced():
@@ -144,6 +167,7 @@ def test_word_text_is_what_its_author_sees():
         [
             run("A cell "),
             f"<w:del>{run('never ', 'delText')}</w:del><w:ins>{run('has ')}</w:ins>",
+            "<w:r><w:rPr><w:strike/></w:rPr><w:t>struck</w:t></w:r>",
             f"<w:moveFrom>{run('moved ')}</w:moveFrom>",
             "<w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r><w:r><w:t>a 15</w:t></w:r>",
             '<w:r><w:sym w:font="Symbol" w:char="F06D"/><w:t>m heat</w:t><w:noBreakHyphen/></w:r>',
@@ -165,7 +189,9 @@ def test_word_text_is_what_its_author_sees():
         [("Title", "Abstract"), BATTERY],
         [("Title of invention",), (TITLE,), ("Abstract",), (ABSTRACT,), ("Signature",), (OTHER,)],
         [("1", "Title", TITLE), ("2", "Summary", ABSTRACT), ("3", "Market", OTHER)],
+        [("No.", "Item", "Answer"), ("1", "Title", TITLE), ("2", "Summary", ABSTRACT)],
         [("Docket no.", "7", "Title", TITLE), ("Summary", ABSTRACT)],
+        [("Title",), (TITLE,), ("Summary of solution",), (ABSTRACT,), ("Likely buyers",), (OTHER,)],
     ],
 )
 def test_word_forms_are_tables(rows):
@@ -194,6 +220,13 @@ def test_line_numbers_are_not_text():
     lines = [(line, 10, 600 - 14 * n) for n, line in enumerate(textwrap.wrap(ABSTRACT, 40))]
     write_pdf("a.pdf", [TITLE, lines[0], ("5", 10, 586, 45), *lines[1:], ("10", 10, 572, 45)])
     assert text_of("a.pdf") == BATTERY
+
+
+def test_a_pdfs_row_may_hold_two_fields():
+    cells = [("Inventor", 72), ("A. Person", 150), ("Title *", 250), (TITLE, 320)]
+    row = [(text, 10, 700, left) for text, left in cells]
+    lines = [(line, 10, 640 - 14 * n) for n, line in enumerate(textwrap.wrap(ABSTRACT, 80))]
+    assert text_of(write_pdf("a.pdf", [*row, ("Abstract", 10, 660), *lines])) == BATTERY
 
 
 def test_a_pdf_forms_fields_are_read():

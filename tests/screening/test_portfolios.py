@@ -89,3 +89,18 @@ def test_too_many_rows_are_refused(cli, monkeypatch):
 @pytest.mark.parametrize("serial", ["US16655742", "US 11/655,742", "AB-1234567"])
 def test_an_application_or_docket_number_is_no_publication(serial):
     assert publication(serial) is None
+
+
+def test_a_json_object_may_run_over_several_lines():
+    Path("a.json").write_text('{"title": "Cell",\n "abstract": "A cell."}')
+    assert [(idea.title, idea.abstract) for idea in Inputs(["a.json"])] == [("Cell", "A cell.")]
+    Path("b.jsonl").write_text('{"title": "Cut\n{"title": "Whole"}\n{"data": []}')
+    cut, whole, other = Inputs(["b.jsonl"])
+    assert "not valid JSON" in cut.fault and whole.title == "Whole"
+    assert "--title-column" in other.fault
+
+
+def test_of_several_publications_in_a_cell_the_first_names_the_row():
+    Path("a.csv").write_text('Title;Publication number\nCell;"EP1000001A1\nEP1000001B1"\n')
+    [idea] = Inputs(["a.csv"])
+    assert idea.id == idea.columns["publication_number"] == "EP1000001A1"

@@ -13,6 +13,7 @@ LABEL = 11  # "Inventor:", or the first cell of a row
 _NEW_ITEM = re.compile(r"\[\s*\d{4,5}\s*\]|\(\s*\d\d\s*\) [A-Z]|\d{1,3}\s?\.\s+[A-Z(]|[•▪]")
 _UNFINISHED = re.compile(r"(?:[,\xad-]|\b(?:an?|and|by|for|in|of|or|the|to|with))$", re.I)
 _BROKEN_WORD = re.compile(r"\S[\xad/–—-]$")
+_NUMBER = re.compile(r"[\W\d]*(?:[a-z]\W*)?|no\.?|item|ref\.?", re.I)  # or its column's heading
 _WRAPPED_WITHIN = 140  # characters; a longer line is a whole paragraph
 
 
@@ -33,11 +34,15 @@ def table_blocks(rows: Sequence[Sequence[Sequence[Block]]]) -> Iterator[Block]:
     above = {role_of(cell[0].text) for cell in rows[0] if cell} if rows else set()
     if len(rows) == 2 and len(above - {None}) > 1 and above & {Role.ABSTRACT, Role.SUMMARY}:
         rows = list(zip(*rows, strict=False))
-    if all(len(row) > 2 and not any(c.isalpha() for b in row[0] for c in b.text) for row in rows):
+    if all(len(row) > 2 and _NUMBER.fullmatch(" ".join(b.text for b in row[0])) for row in rows):
         rows = [row[1:] for row in rows]  # the questions' numbers
+    is_form = any(role_of(row[0][0].text) for row in rows if len(row) == 1 and row[0])
+    below_label = False
     for row in rows:
-        if len(row) == 1:
-            yield from row[0]
+        if len(row) == 1:  # in a form of one column, labels and answers take turns
+            alone = is_form and len(row[0]) == 1 and not split_label(row[0][0].text)
+            below_label = alone and not below_label and bool(emphasised(row[0][0].text))
+            yield from (b._replace(level=b.level or EMPHASIS * below_label) for b in row[0])
             continue
         for place, cell in enumerate(row):
             if place == 0 and cell and (emphasised(cell[0].text) or role_of(cell[0].text)):
@@ -77,7 +82,8 @@ def _runs_on(paragraphs: list[list[Block]], line: Block, width: int) -> bool:
         return width <= _WRAPPED_WITHIN and len(last) + len(text.split()[0]) >= width > 30
     full = len(last) > 0.7 * width
     if not text[0].isupper():
-        return full or len(paragraphs[-1]) > 1
+        in_a_cell = len(paragraphs) > 1 and paragraphs[-2][0].level == LABEL and text[0].islower()
+        return full or in_a_cell or len(paragraphs[-1]) > 1
     labelled = split_label(first)
     named_title = (labelled and labelled[0]) or (len(paragraphs) > 1 and paragraphs[-2][0].text)
     may_be_title = (len(paragraphs) == 1 and not labelled) or role_of(

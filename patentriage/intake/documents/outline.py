@@ -8,7 +8,7 @@ from itertools import groupby, takewhile
 from patentriage.errors import UserError
 from patentriage.intake.documents import wording
 from patentriage.intake.documents.blocks import EMPHASIS, LABEL, Block
-from patentriage.intake.documents.wording import Role, plain_name, role_of
+from patentriage.intake.documents.wording import Role, plain_name, role_of, role_of_heading
 from patentriage.intake.idea import MIN_WORDS, Idea, Passage, tidy
 from patentriage.intake.limits import MAX_CHARACTERS
 from patentriage.intake.passages import PARAGRAPH_NUMBER, claims_in
@@ -20,6 +20,14 @@ MAX_TRIES = 200  # sections to look into, for one that has text
 _CAPITALS = re.compile(r"(?:[\dIVX]+[.)] )?[A-Z]{3,}[A-Z ,&/'’-]*:?")
 _ABSTRACT_IN_LINE = re.compile(r"\s(?=abstract:|\[abstract\])", re.I)
 _SIGNING = re.compile(r"(?:(?:full|printed) )?name\s*(?::|$)|signature|signed\b", re.I)
+_CONTENTS = re.compile(r"(?:table of )?contents:?", re.I)
+_CONTENTS_ENTRY = re.compile(r".{1,200}[\s.]\d{1,3}")
+_DOUBTFUL_TITLES = {"title": 1, "re": 2, "subject": 2}  # the last to be tried
+_BEFORE_A_TITLE = re.compile(
+    r"^(?:invention disclosure\s*[:–—-]\s*"
+    r"|(?:united states |u\.?s\.? |(?:non-?)?provisional |utility )*patent application for )",
+    re.I,
+)
 _NEVER_A_SUBSECTION = (Role.TITLE, Role.ABSTRACT, Role.SUMMARY, Role.CLAIMS, Role.FORMALITY)
 
 
@@ -35,17 +43,17 @@ def idea_in(name: str, blocks: Sequence[Block], wanted: str | None = None) -> Id
     """The `wanted` section is scored; else the abstract, the summary or the next best thing."""
     if sum(len(block.text) for block in blocks) > MAX_CHARACTERS:
         raise UserError(f"The text is over the limit of {MAX_CHARACTERS:,} characters.")
-    marked = [part for block in blocks for part in _marked(block, wanted) if part.text]
+    marked = [p for block in _without_contents(blocks) for p in _marked(block, wanted) if p.text]
     if not marked:
         raise UserError("The file is empty.")
     title = _take_labelled_title(marked) or _take_opening_title(marked)
     sections = _sections(marked)
     # Under a title and nothing else, every word is the author's.
-    is_form = len(sections) > 1 or any(wording.is_banner(block.text) for block in blocks[:5])
-    if not is_form and not wanted:
+    is_form = any(wording.is_banner(tidy(block.text)) for block in blocks[:5])
+    if len(sections) == 1 and not is_form and not wanted:
         return Idea(name, title, " ".join(block.text for block in sections[0].blocks))
 
-    chosen, text = _choose(sections, wanted)
+    chosen, text = _choose(sections, wanted, is_form)
     whole = chosen.role is Role.ABSTRACT or not chosen.name
     passages = _passages(s for s in sections if not (whole and s is chosen))
     part = f'"{chosen.name}"' if chosen.name else "the opening text"
@@ -56,8 +64,19 @@ def idea_in(name: str, blocks: Sequence[Block], wanted: str | None = None) -> Id
     )
 
 
+def _without_contents(blocks: Iterable[Block]) -> Iterator[Block]:
+    """A table of contents names every section, and ends each line with a page number."""
+    inside = False
+    for block in blocks:
+        text = block.text.strip()
+        inside = bool(_CONTENTS.fullmatch(text) or (inside and _CONTENTS_ENTRY.fullmatch(text)))
+        if not inside:
+            yield block
+
+
 def _marked(block: Block, wanted: str | None) -> Iterator[Block]:
     """The block, with the headings that only its words reveal."""
+    block = block._replace(text=re.sub(r"_{3,}", " ", block.text))  # the line to write on
     text = tidy(block.text)
     if labelled := wording.split_label(block.text.strip(), wanted):
         label, rest = labelled
@@ -69,23 +88,25 @@ def _marked(block: Block, wanted: str | None) -> Iterator[Block]:
         return
     named = role_of(text) or (wanted and plain_name(text) == plain_name(wanted))
     in_capitals = _CAPITALS.fullmatch(text) and len(text.split()) <= wording.MAX_HEADING_WORDS
-    yield Block(text, block.level or (EMPHASIS if named or in_capitals else 0), block.place)
+    is_heading = named or in_capitals or wording.is_numbered_question(text)
+    yield Block(text, block.level or (EMPHASIS if is_heading else 0), block.place)
 
 
 def _take_labelled_title(blocks: list[Block]) -> str:
     """Leaves an empty block in its place: what follows it has no heading."""
-    labels = [n for n, b in enumerate(blocks) if b.level and role_of(b.text) is Role.TITLE]
+    labels = [n for n, b in enumerate(blocks) if b.level and role_of_heading(b.text) is Role.TITLE]
     # A plain "Title" may be an inventor's job, above all after a name or a signature.
-    for start in sorted(labels, key=lambda n: plain_name(blocks[n].text) == "title")[:MAX_TRIES]:
+    labels.sort(key=lambda n: _DOUBTFUL_TITLES.get(plain_name(blocks[n].text), 0))
+    for start in labels[:MAX_TRIES]:
         is_plain = plain_name(blocks[start].text) == "title"
         if is_plain and any(_SIGNING.match(b.text) for b in blocks[max(start - 2, 0) : start]):
             continue
         for end, block in enumerate(blocks[start + 1 :], start + 1):
-            if block.level == LABEL or (block.level and role_of(block.text)):
+            if block.level == LABEL or (block.level and role_of_heading(block.text)):
                 break
             if wording.answer_in(block.text) and _may_be_title(block):
                 blocks[start : end + 1] = [Block("", LABEL)]
-                return block.text
+                return _BEFORE_A_TITLE.sub("", block.text)
     return ""
 
 
@@ -94,7 +115,7 @@ def _take_opening_title(blocks: list[Block]) -> str:
     opening: list[int] = []
     is_value = False
     for place, block in enumerate(blocks[:-1]):
-        role = role_of(block.text) if block.level else None
+        role = role_of_heading(block.text) if block.level else None
         is_prose = opening and not block.level and len(block.text.split()) > 2 * MIN_WORDS
         if is_prose or not _may_be_title(block) or role not in (None, Role.FORMALITY):
             break
@@ -105,7 +126,7 @@ def _take_opening_title(blocks: list[Block]) -> str:
         return ""
     place = min(opening, key=lambda place: min(blocks[place].level or EMPHASIS, EMPHASIS))
     title, blocks[place] = blocks[place].text, Block("", LABEL)
-    return re.sub(r"(?i)^invention disclosure\s*[:–—-]\s*", "", title)
+    return _BEFORE_A_TITLE.sub("", title)
 
 
 def _may_be_title(block: Block) -> bool:
@@ -127,14 +148,15 @@ def _sections(blocks: Iterable[Block]) -> list[Section]:
             if only_formalities and current.level == LABEL and not lead.blocks:
                 # "Inventor: A. Person" between a title and its text takes only its own line.
                 current = lead
-        elif not wording.is_banner(block.text):
-            current = Section(wording.bare_name(block.text), block.level, role_of(block.text))
+        elif not (wording.is_banner(block.text) or wording.is_aside(block.text)):
+            role = role_of_heading(block.text)
+            current = Section(wording.bare_name(block.text), block.level, role)
             sections.append(current)
             only_formalities &= current.role is Role.FORMALITY
     return sections
 
 
-def _choose(sections: Sequence[Section], wanted: str | None) -> tuple[Section, str]:
+def _choose(sections: Sequence[Section], wanted: str | None, is_form: bool) -> tuple[Section, str]:
     if wanted:
         key, role = plain_name(wanted), role_of(wanted.capitalize())
         order = [
@@ -144,7 +166,8 @@ def _choose(sections: Sequence[Section], wanted: str | None) -> tuple[Section, s
         ]
     else:
         order = [s for role in (Role.ABSTRACT, Role.SUMMARY) for s in sections if s.role is role]
-        if not order:
+        # What stands at the top of a form is more likely its preamble than its answer.
+        if not order and not (is_form and any(s.role is Role.DESCRIPTION for s in sections)):
             order.append(sections[0])
         for role in (Role.DESCRIPTION, Role.CLAIMS, None):
             order += [s for s in sections[1:] if s.role is role]
@@ -174,10 +197,11 @@ def _text(sections: Sequence[Section], section: Section) -> str:
         lambda s: s.level > section.level and s.role not in _NEVER_A_SUBSECTION, after
     )
     texts = _answers(section)
-    if section.level == LABEL and any(other.role is Role.FORMALITY for other in sections):
+    if any(other.role is Role.FORMALITY for other in sections):  # a form: its next field ends this
+        ends = wording.is_prompt if section.level == LABEL else wording.is_question
         blocks = section.blocks
         first = next((n for n, block in enumerate(blocks) if wording.answer_in(block.text)), 0)
-        answer = takewhile(lambda block: not wording.is_prompt(block.text), blocks[first + 1 :])
+        answer = takewhile(lambda block: not ends(block.text), blocks[first + 1 :])
         texts = _answers(replace(section, blocks=[*blocks[first : first + 1], *answer]))
     for part in below:
         answers = _answers(part)

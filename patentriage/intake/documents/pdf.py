@@ -24,6 +24,7 @@ LABEL_WITHIN = 60  # characters of a line
 CELL_GAP = 0.6  # of the font size; a space is about 0.25
 HYPHEN = "\ufffe"  # how PDFium marks one at the end of a line
 _LIGATURES = dict(enumerate(("ff", "fi", "fl", "ffi", "ffl"), 0xFB00))
+_OPEN_SENTENCES = ("From", "Sent", "Subject")  # which a justified line may space like labels
 _BULLET = re.compile(r"^[•▪◦\ue000-\uf8ff]\s*")
 
 
@@ -92,17 +93,21 @@ def _lines(glyphs: Glyphs, page: int, page_height: float) -> Iterator[Line]:
         left, right = glyphs.origin(start)[0], glyphs.right(end)
         text = glyphs.from_the_left(start, len(words))
         line = Line(text, page, height, left, right, size, bold, in_margin)
-        # A label and its answer, in two cells of a table, come as one line.
-        for space in re.finditer(r"(?<=\S\S\S) +(?=\S)", text[:LABEL_WITHIN]):
-            label = text[: space.start()]
-            if (in_a_form or role_of(label)) and any(map(str.isalpha, label)):
+        # Labels and their answers, in the cells of a table's row, come as one line.
+        done = 0
+        for space in re.finditer(r"(?<=\S\S\S|\S \*) +(?=\S)", text):
+            if space.end() - done > LABEL_WITHIN:
+                break
+            cell = text[done : space.start()]
+            opens_a_row = in_a_form and not done and any(map(str.isalpha, cell))
+            is_label = opens_a_row or bool(role_of(cell) and cell not in _OPEN_SENTENCES)
+            if is_label or done:
                 ends = glyphs.right(start + space.start() - 1)
                 resumes = glyphs.origin(start + space.end())[0]
                 if resumes - ends > CELL_GAP * size:
-                    in_a_form = True
-                    yield replace(line, text=label, right=ends, label=True)
-                    line = replace(line, text=text[space.end() :], left=resumes)
-                    break
+                    in_a_form, done = True, space.end()
+                    yield replace(line, text=cell, right=ends, label=is_label)
+                    line = replace(line, text=text[done:], left=resumes)
         yield replace(line, text=_BULLET.sub("", line.text).translate(_LIGATURES))
 
 

@@ -22,6 +22,11 @@ Element = Any
 
 _BAD_ARCHIVE = (BadZipFile, zlib.error, EOFError, RuntimeError)
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "txbxContent", "rt"}
+_HIDDEN_BY = {
+    "r": ("w:rPr/w:vanish", "w:rPr/w:strike", "w:rPr/w:dstrike"),
+    "sdt": ("w:sdtPr/w:showingPlcHdr",),
+    "tr": ("w:trPr/w:del",),
+}
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Word's Insert Symbol stores a position in the Symbol font.
 _SYMBOLS = dict(zip("abgdelmnpqrstwDW°±£³´", "αβγδελμνπθρστωΔΩ°±≤≥×", strict=True))
@@ -47,11 +52,10 @@ def _is_on(element: Element, path: str) -> bool:
 
 
 def _seen(parent: Element, *names: str) -> Iterator[Element]:
-    """The nearest descendants with these names, apart from deleted, hidden and placeholder text."""
+    """The nearest descendants with these names, less deleted, hidden and placeholder text."""
     for child in parent.iterchildren("{*}*"):
         name = QName(child).localname
-        hidden = {"r": "w:rPr/w:vanish", "sdt": "w:sdtPr/w:showingPlcHdr", "tr": "w:trPr/w:del"}
-        if name in hidden and _is_on(child, hidden[name]):
+        if any(_is_on(child, path) for path in _HIDDEN_BY.get(name, ())):
             continue
         if name in names:
             yield child
