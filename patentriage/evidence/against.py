@@ -71,15 +71,25 @@ def _read(documents: Iterable[Idea]) -> tuple[list[Record], int]:
 def _place(record: Record, records: dict[str, Record]) -> None:
     """One publication, as an export's row and as a PDF, is one record. Nothing else is merged."""
     name, copy = record.id, 1
-    while old := records.get(key := str(record.publication or record.id)):
+    while old := records.get(key := _key(record)):
         if record.publication or old.fingerprint == record.fingerprint:
             less, more = sorted([old, record], key=lambda r: (len(r.passages), len(r.abstract)))
             details = {**less.details, **more.details}
+            if less.publication and less.publication.kind:  # a file's name often lacks it
+                details["publication_number"] = str(less.publication)
             records[key] = replace(more, status=more.status or less.status, details=details)
             return
         copy += 1
         record = replace(record, id=f"{name} ({copy})")
     records[key] = record
+
+
+def _key(record: Record) -> str:
+    """A US number is one document, with or without its kind code. An EP A1 is not its B1."""
+    number = record.publication
+    if number and number.country == "US" and not number.kind.startswith("C"):  # a re-examination
+        number = number._replace(kind="")
+    return str(number or record.id)
 
 
 def _is_sound(folder: Path) -> bool:

@@ -59,7 +59,8 @@ def search_terms(title: str, abstract: str) -> SearchTerms:
 
 def _query(subject: tuple[str, ...], phrases: list[tuple[str, ...]]) -> str:
     """Two words of a phrase at most, since another drafter seldom repeats more."""
-    rest = dict.fromkeys(_quoted(p[-2:]) for p in phrases if not {*subject} <= {*p})
+    stems = {*map(stem, subject)}  # or the subject's own plural would satisfy the rest
+    rest = dict.fromkeys(_quoted(p[-2:]) for p in phrases if not stems <= {*map(stem, p)})
     return f"{_quoted(subject)} AND ({' OR '.join(rest)})" if rest else _quoted(subject)
 
 

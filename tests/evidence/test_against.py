@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from ideas import BATTERY, PEDAL, TEAPOT, write_idea, write_table
 
 from patentriage.evidence import against
@@ -18,12 +19,14 @@ def test_a_folder_is_screened_against_and_an_unreadable_file_is_named(cli):
     assert [row["id"] for row in record["evidence"]] == ["note.txt", "note.txt (2)"]
 
 
-def test_one_publication_in_two_exports_is_one_reference(one):
+@pytest.mark.parametrize("spelling", ["US 7,000,001 B2", "US7000001"])
+def test_one_publication_in_two_exports_is_one_reference(one, spelling):
     Path("art").mkdir()
     write_table("art/a.csv", [("US-7000001-B2", PEDAL[0], "", "granted")])
-    write_table("art/b.csv", [("US 7,000,001 B2", *PEDAL)])
+    write_table("art/b.csv", [(spelling, *PEDAL)])
     [row] = one(write_idea("idea.txt"), "--against", "art")["evidence"]
     assert (row["publication_number"], row["status"]) == ("US7000001B2", "GRANTED")
+    assert not row["duplicates"]
     assert row["similarity"] > 0.99
 
 

@@ -84,6 +84,12 @@ def test_features_and_quotes_are_word_for_word(text):
     assert "".join(quotes(text)).replace(" ", "") == text.replace(" ", "")
 
 
+def test_the_subjects_plural_does_not_satisfy_the_rest_of_a_query():
+    abstract = "The gas distributors have an air inlet. The gas distributors have a separator."
+    subject, rest = search_terms("Gas distributor", abstract).query.split(" AND ")
+    assert "distributor" in subject and "distributor" not in rest
+
+
 def test_search_terms_are_the_telling_phrases():
     terms = search_terms(*PEDAL)
     assert {"adjustable pedal", "position sensor", "throttle controller"} <= set(terms.phrases)
