@@ -16,6 +16,13 @@ MAX_TITLE_CHARACTERS = 1_000  # leaves the abstract room in the model's window
 
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+# What databases and dockets put where they have no abstract.
+_PLACEHOLDER = re.compile(
+    r"\W*(?:(?:an? |the )?(?:english )?abstract (?:text )?(?:is )?(?:not |un)available"
+    r"|(?:there is )?no (?:english )?abstract|published without (?:an )?abstract"
+    r"|this (?:document|patent|application|record) (?:has no|does not have an) abstract)\b.{0,100}",
+    re.IGNORECASE,
+)
 
 
 class Passage(NamedTuple):
@@ -59,6 +66,8 @@ def why_unscorable(idea: Idea) -> str | None:
         return fault
     if not idea.abstract:
         return "The abstract is empty."
+    if _PLACEHOLDER.fullmatch(idea.abstract):
+        return "The text only says that there is no abstract."
     opening = idea.abstract[:2000]
     words = [word for word in opening.split() if any(map(str.isalnum, word))]
     # A few words are too short whatever their language, but Chinese has no spaces to count.

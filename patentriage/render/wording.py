@@ -96,7 +96,8 @@ def chart_facts(chart: Chart) -> list[tuple[str, str]]:
     if not missing:
         return [*facts, ("Not found", "None: each feature has a match.")]
     which = f"Feature{'s' * (len(missing) > 1)} {_numbers(missing)}"
-    return [*facts, ("Not found", f"{which}, in these {chart.records:,} records.")]
+    among = "this record" if chart.records == 1 else f"these {chart.records:,} records"
+    return [*facts, ("Not found", f"{which}, in {among}.")]
 
 
 def next_searches(chart: Chart) -> list[tuple[str, str]]:

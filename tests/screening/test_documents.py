@@ -374,3 +374,12 @@ def test_cancelled_claims_are_left_out():
 )
 def test_text_unlike_an_abstract_is_flagged(text, how):
     assert how in how_unlike_an_abstract(text) and not how_unlike_an_abstract(OTHER)
+
+
+def test_xml_files_joined_without_a_line_break_are_each_read():
+    document = (
+        '<?xml version="1.0"?>\n<us-patent-application><data><invention-title>{}</invention-title>'
+        "</data><abstract><p>{}</p></abstract></us-patent-application>"
+    )
+    Path("a.xml").write_text(document.format(*BATTERY) + document.format(*PEDAL))
+    assert [(idea.title, idea.abstract) for idea in Inputs(["a.xml"])] == [BATTERY, PEDAL]

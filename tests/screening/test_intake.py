@@ -135,6 +135,7 @@ def test_a_bad_json_line_costs_only_itself(screen):
         ("a.txt", bytes(range(256)) * 4, "not plain text"),
         ("a.txt", rb"{\rtf1 " + PEDAL[1].encode(), "not plain text"),
         ("a.txt", b"A title\nOnly seven words stand in this abstract", "too short"),
+        ("a.txt", b"Pump\nAbstract not available for this document in our database", "no abstract"),
         (
             "a.txt",
             "Eine Vorrichtung zum Bremsen eines Fahrrads mit einem Hebel für Kinder".encode(),

@@ -16,7 +16,7 @@ ROOTS = ("us-patent-application", "us-patent-grant")
 def split_documents(lines: Iterable[str]) -> Iterator[str]:
     """A weekly file is whole XML documents, end to end."""
     held: list[str] = []
-    for line in lines:
+    for line in (part for whole in lines for part in re.split(r"(?<=>)(?=<\?xml )", whole)):
         if line.lstrip().startswith("<?xml ") and held:
             yield "".join(held)
             held = []

@@ -111,7 +111,7 @@ _PROMPT = re.compile(
 )
 _ASIDE = re.compile(
     r"\([^()]*\)\.?|\[[^\[\]]*\]|<[^<>]*>|[\W_]*|(?i:fig(?:ure|\.)?) ?\d+[a-zA-Z]?\.?"
-    r"|\d{4}-\d{4}-\d{4}(?:[,.]? ?v?\.? ?\d+)?|(?:Active|ACTIVE)[ /\\]\d+(?:\.\d+)?"  # a firm's stamp
+    r"|\d{4}-\d{4}-\d{4}(?:[,.]? ?v?\.? ?\d+)?|(?:Active|ACTIVE)[ /\\]\d+(?:\.\d+)?"  # file stamps
 )
 
 
