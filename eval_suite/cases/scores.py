@@ -1,5 +1,6 @@
 """Risks and embeddings for rows of a corpus: the same figures that `screen` gives."""
 
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -19,8 +20,9 @@ from patentriage.triage.model import Manifest
 from patentriage.triage.routing import DECIMALS, confidence_of, is_adverse
 
 
+@dataclass(frozen=True)
 class Scored:
-    """What follows from rows' risks and outcomes."""
+    """Rows' risks and outcomes, and what follows from them."""
 
     risk: Array
     adverse: Array

@@ -44,14 +44,6 @@ class Cases(scores.Scored):
     device: str
 
     @cached_property
-    def adverse(self) -> Array:
-        return np.asarray(self.test["adverse"], bool)
-
-    @cached_property
-    def risk(self) -> Array:
-        return np.asarray(self.test["risk"])
-
-    @cached_property
     def vectors(self) -> Array:
         return scores.embed(self.test, self.device)
 
@@ -100,7 +92,8 @@ def load_cases(
     candidates = rows[rows["split"] == "test"] if corpus.has_split else rows
     if candidates.empty:
         raise UserError(f'{path} has a split column, but no decided row in the split "test".')
-    include_seen |= seen_if_no_other and bool((candidates["overlap"] != "").all())
+    unseen = candidates[candidates["overlap"] == ""]
+    include_seen |= seen_if_no_other and unseen["adverse"].nunique() < 2
     reasons = candidates["overlap"].map({} if include_seen else OVERLAPS).astype(object)
     unscorable = [bool(why_unscorable(idea)) for idea in scores.ideas_of(candidates)]
     reasons = reasons.mask(np.array(unscorable), "too short to score, or not in English")
@@ -108,9 +101,9 @@ def load_cases(
     unused = corpus.dropped | reasons.value_counts().to_dict()
     if test["adverse"].nunique() < 2:
         raise UserError(_too_few(path, test, unused))
-    test["risk"] = scores.score(test, folder, device)
-    whole = Corpus(rows, corpus.target)
-    return Cases(whole, test, candidates, unused, folder, model, library, device)
+    test["risk"] = risk = scores.score(test, folder, device)
+    adverse, whole = test["adverse"].to_numpy(bool), Corpus(rows, corpus.target)
+    return Cases(risk, adverse, whole, test, candidates, unused, folder, model, library, device)
 
 
 def _overlaps(rows: pd.DataFrame, folders: Sequence[Path]) -> Array:

@@ -88,8 +88,9 @@ def evaluate(
     """Test a model on applications whose outcomes are known.
 
     CORPUS is a table with title, abstract and status. Its test split is scored, or all of it if
-    it has no split column. Rows that the model was trained on are left out or, if there are no
-    others, reported as a leaky test. Nothing is sent unless you give --llm or --escalate.
+    it has no split column. Rows that the model was trained on are left out; if no test can be
+    made without them, the report is marked as leaky. Nothing is sent unless you give --llm or
+    --escalate.
 
     \b
     patentriage evaluate outcomes.csv -o report.html
@@ -162,7 +163,7 @@ def _report(
     # This comes first, so that a missing key is found before the scoring.
     escalation = escalating.start(Manifest.read(folder), "Sampled rows, confident or not,")
     with escalation.client if escalation else nullcontext():
-        # A test on training rows alone is marked as leaky, and is not worth paying for.
+        # A test on training rows is marked as leaky, and is not worth paying for.
         selection |= {"rivals": list(rivals.values()), "seen_if_no_other": not escalation}
         cases = load_cases(corpus, folder, records, **selection)
         answers = None

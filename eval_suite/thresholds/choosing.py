@@ -24,8 +24,6 @@ BUDGET_MENU = (0.1, 0.25, 0.5)
 class Sample(Scored):
     """Independent cases. `centres` are the likely ones, as `screen` will see them, or ""."""
 
-    risk: Array
-    adverse: Array
     centres: Array
 
     @property

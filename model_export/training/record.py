@@ -24,7 +24,7 @@ class RunRecord:
         if not (folder / RECORD).exists():
             return None
         with storage.reading(folder / RECORD, FORMAT_VERSION) as document:
-            parts = {name: dict(document[name]) for name in ("recipe", "outcome")}
+            parts: dict[str, Any] = {name: dict(document[name]) for name in ("recipe", "outcome")}
             return cls(**document | parts)
 
     def write(self, folder: Path) -> None:

@@ -83,14 +83,15 @@ def test_the_source_confound_of_the_real_outcomes_is_found(model, shared_data):
     assert len(cases.test) <= len(cases.corpus.rows) - 1849
 
 
-def test_training_rows_alone_give_a_leaky_test_and_no_thresholds(
-    cli, evaluate, model, applications
+@pytest.mark.parametrize("seen", [["GRANTED", "REJECTED_103"], ["REJECTED_103"]])
+def test_an_outcome_with_no_unseen_row_gives_a_leaky_test_and_no_thresholds(
+    cli, evaluate, model, applications, seen
 ):
     rows = applications(120).assign(family=[f"f{n}" for n in range(120)])
-    write_seen(model, rows)
+    write_seen(model, rows[rows["status"].isin(seen)])
     report = evaluate(rows)
     assert report["n"] == 120 and "leaky" in report["verdict"]["headline"]
-    assert "no rows" in cli("thresholds", "corpus.csv", "--model", model, status=2).stderr
+    assert "needs both" in cli("thresholds", "corpus.csv", "--model", model, status=2).stderr
 
 
 @pytest.mark.parametrize("content", [{}, {"text": 3, "family": ""}])
