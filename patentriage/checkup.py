@@ -13,7 +13,7 @@ from patentriage.evidence.casebook import casebook, find_index
 from patentriage.evidence.embedder import EMBEDDER, Embedder
 from patentriage.evidence.store import Snapshot
 from patentriage.intake.idea import Idea
-from patentriage.runtime import weights
+from patentriage.runtime import forms
 from patentriage.runtime.compute import Compute
 from patentriage.runtime.session import CPU, INSTALL_CUDA
 from patentriage.triage.classifier import Classifier
@@ -95,7 +95,7 @@ def _runtime() -> str:
 def _model(name: str) -> str:
     folder = find_model(name)
     classifier = Classifier(folder, Compute("cpu"))
-    weights.verify(folder)
+    forms.verify(folder)
     classifier.score([Idea("check", "A check", "A text that shows whether the model runs.")])
     return f"target {classifier.manifest.target}, in {folder}"
 
@@ -108,7 +108,7 @@ def _index(name: str) -> str:
 
 def _embedder() -> str:
     Embedder(Compute("cpu")).embed(["A text that shows whether the embedder runs."])
-    weights.verify(EMBEDDER.path)
+    forms.verify(EMBEDDER.path)
     return str(EMBEDDER.path)
 
 

@@ -29,7 +29,7 @@ def limited(limit, size, *args):
 
 def contents(folder):
     files = (Path(root, name) for root, _, names in os.walk(folder) for name in names)
-    return {path: path.read_bytes() for path in files if not path.name.endswith(".lock")}
+    return {path: path.read_bytes() for path in files if path.stat().st_size}
 
 
 @pytest.mark.parametrize(
@@ -100,6 +100,16 @@ def test_a_damaged_model(cli):
     files = [path for path in Path("model").iterdir() if path.suffix != ".md"]
     screen = ["screen", write_idea("idea.txt"), "--model", "model", "--evidence", "none"]
     survives_damage(cli, files, *screen)
+
+
+def test_weights_that_would_load_but_are_wrong_are_refused(cli):
+    shutil.copytree(find_model("starter"), "model", ignore=shutil.ignore_patterns("int8"))
+    screen = ["screen", write_idea("idea.txt"), "--model", "model", "--evidence", "none"]
+    cli(*screen)
+    with Path("model/weights.bin").open("r+b") as weights:
+        weights.seek(-100_000, os.SEEK_END)
+        weights.write(bytes(4096))
+    assert "checksum" in cli(*screen, status=2).stderr
 
 
 def test_a_damaged_index(cli):

@@ -13,7 +13,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from patentriage.errors import UserError
-from patentriage.evidence.record import ADVERSE, FAVOURABLE, NO_FAMILY, read_status
+from patentriage.evidence.record import ADVERSE, FAVOURABLE, NO_FAMILY
 from patentriage.intake.columns import Reading
 from patentriage.intake.formats import read_file
 from patentriage.intake.idea import Idea, why_unsearchable
@@ -33,12 +33,6 @@ OPTIONAL = (
 COLUMNS = ("id", "title", "abstract", "status", *OPTIONAL)
 STATUSES = ("GRANTED", "NO_103", "REJECTED_103", "NOT_GRANTED")
 STATUS_COLUMNS = ("status", "outcome", "application_status", "case_status")
-# As the USPTO's Patent Center words them, such as "Abandoned -- Failure to Pay Issue Fee".
-STATUS_PATTERNS = {
-    "GRANTED": "PATENTED_CASE|PATENT_EXPIRED.*",
-    "NOT_GRANTED": "(EXPRESSLY_)?ABANDONED_.*|NOTGRANTED",
-    "REJECTED_103": "REJECTED103",
-}
 SPLITS = ("train", "validation", "test")
 SPLIT_SYNONYMS = {"training": "train", "val": "validation", "valid": "validation"}
 SPLIT_SYNONYMS |= {"dev": "validation", "testing": "test"}
@@ -85,7 +79,7 @@ def read_corpus(path: Path) -> Corpus:
     dropped: Counter[str] = Counter()
     for idea in _ideas(path):
         cells = idea.columns
-        status = _status(next(filter(None, map(cells.get, STATUS_COLUMNS)), ""))
+        status = read_status(next(filter(None, map(cells.get, STATUS_COLUMNS)), "")) or ""
         if idea.fault:  # a broken row may have swallowed others
             raise UserError(f"{idea.id}: {idea.fault}")
         if why_unsearchable(idea) or not idea.abstract:
@@ -135,11 +129,6 @@ def left_out(reasons: Mapping[str, int]) -> str:
     listed = [f"{count:,} ({why})" for why, count in Counter(reasons).most_common(REASONS_SHOWN)]
     more = "; and others" if len(reasons) > REASONS_SHOWN else ""
     return f"Rows left out: {'; '.join(listed)}{more}." if reasons else ""
-
-
-def _status(cell: str) -> str:
-    word = read_status(cell) or ""
-    return next((name for name, form in STATUS_PATTERNS.items() if re.fullmatch(form, word)), word)
 
 
 def families(stated: pd.Series, text_keys: pd.Series) -> pd.Series:

@@ -23,7 +23,7 @@ DIMENSIONS = 384
 # An index stores this. Vectors are comparable only where all of it agrees.
 IDENTITY = {
     "name": "all-MiniLM-L6-v2",
-    "revision": "751bff37182d3f1213fa05d7196b954e230abad9",
+    "revision": SOURCE["revision"],
     "pooling": "mean",
     "max_tokens": MAX_TOKENS,
     "dimensions": DIMENSIONS,

@@ -13,7 +13,12 @@ from patentriage.intake.tables import column_key
 
 FAVOURABLE = ("GRANTED", "NO_103", "NOT_OBVIOUS")
 ADVERSE = ("REJECTED_103", "NOT_GRANTED", "OBVIOUS")
-SYNONYMS = {"ABANDONED": "NOT_GRANTED", "PATENTED": "GRANTED", "ISSUED": "GRANTED"}
+# Some are as the USPTO's Patent Center has them, such as "Abandoned -- Failure to Pay Issue Fee".
+WORDINGS = {
+    "GRANTED": "ISSUED|PATENTED(_CASE)?|PATENT_EXPIRED.*",
+    "NOT_GRANTED": "(EXPRESSLY_)?ABANDONED(_.*)?|NOTGRANTED",
+    "REJECTED_103": "REJECTED103",
+}
 KEPT_COLUMNS = (
     *("oa_text", "family", "filing_date", "main_cpc", "art_unit"),
     *("publication_number", "publication_date", "applicant"),
@@ -24,8 +29,8 @@ TEXT_ID_LENGTH = 12
 
 def read_status(cell: str) -> str | None:
     """Any other word, such as PENDING, is kept and shown, but counts as neither outcome."""
-    status = column_key(cell).upper()
-    return SYNONYMS.get(status, status) or None
+    word = column_key(cell).upper()
+    return next((name for name, form in WORDINGS.items() if re.fullmatch(form, word)), word or None)
 
 
 @dataclass(frozen=True)

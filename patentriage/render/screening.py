@@ -38,7 +38,7 @@ def _page(screen: Console, result: Result, band: Band) -> None:
     basis, idea = result.basis, result.idea
     headline = (wording.HEADLINES[band].upper(), COLOURS[band])
     facts = [
-        ("", f"{wording.meaning(basis, band)} {wording.SCALE}"),
+        ("", f"{wording.meaning_of(result, band)} {wording.SCALE}"),
         *wording.standing_facts(result),
         *verdict_facts(result),
         ("Next", wording.NEXT_STEPS[band]),

@@ -25,6 +25,12 @@ def meaning(basis: Basis, band: Band) -> str:
     return f"It {goal.high if band is Band.HIGHER else goal.low}."
 
 
+def meaning_of(result: Result, band: Band) -> str:
+    if result.standing and result.standing.too_short:
+        return "It is too short to judge: this model scores a few words high, whatever they say."
+    return meaning(result.basis, band)
+
+
 def held_out(basis: Basis, band: Band) -> str:
     """Empty if the bands' limits differ from one technology centre to the next."""
     model, goal = basis.model, basis.model.goal
@@ -41,7 +47,7 @@ def held_out(basis: Basis, band: Band) -> str:
 
 def standing_facts(result: Result) -> list[tuple[str, str]]:
     """How far to trust the score."""
-    if not (result.band and (standing := result.standing)):
+    if not (result.band and (standing := result.standing)) or standing.too_short:
         return []
     centre, leaning = standing.centre_name, group_of(result, result.label)
     if centre and standing.threshold != result.basis.threshold:

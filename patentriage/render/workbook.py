@@ -14,6 +14,7 @@ MAX_ROWS = 1_048_575  # Excel's limits
 MAX_CELL_CHARACTERS = 32_767
 CUT = " [cut: too long for a cell]"
 MAX_WIDTH = 60
+LINE_HEIGHT, MAX_HEIGHT = 15, 409  # points
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ def _fill(book: Any, page: Any, sheet: Sheet) -> None:
     for column, text in enumerate(sheet.headings):
         page.write_string(0, column, _text(text), heading)
     for line, row in enumerate(sheet.rows, 1):
+        if sheet.wrap:  # LibreOffice does not fit a row to its text
+            page.set_row(line, min(MAX_HEIGHT, LINE_HEIGHT * max(map(_lines, row), default=1)))
         for column, value in enumerate(row):
             if value is None or value == "":
                 continue
@@ -66,6 +69,12 @@ def _fill(book: Any, page: Any, sheet: Sheet) -> None:
                 page.write_string(line, column, _text(value), styles[str])
     for column, width in enumerate(widths):
         page.set_column(column, column, min(width, MAX_WIDTH))
+    _limit_to_scales(page, sheet)
+    page.freeze_panes(1, 0)
+    page.autofilter(0, 0, len(sheet.rows), len(widths) - 1)
+
+
+def _limit_to_scales(page: Any, sheet: Sheet) -> None:
     for name, marks in sheet.scales.items():
         column = sheet.headings.index(name)
         rule = {
@@ -75,8 +84,10 @@ def _fill(book: Any, page: Any, sheet: Sheet) -> None:
             "maximum": marks[-1],
         }
         page.data_validation(1, column, max(len(sheet.rows), 1), column, rule)
-    page.freeze_panes(1, 0)
-    page.autofilter(0, 0, len(sheet.rows), len(widths) - 1)
+
+
+def _lines(value: object) -> int:
+    return sum(len(paragraph) // (MAX_WIDTH - 5) + 1 for paragraph in str(value).split("\n"))
 
 
 def _text(value: object) -> str:

@@ -4,15 +4,16 @@ The list of parts is kept beside it, so a graph can ship alone and be completed 
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from patentriage import storage
+from patentriage import home, storage
 from patentriage.errors import UserError
 from patentriage.runtime.built_in import digest
 
@@ -83,10 +84,18 @@ def complete(folder: Path, checkpoint: Checkpoint) -> None:
             weights.add(Part(**part))
 
 
-def verify(folder: Path) -> None:
-    """Damaged weights still load, and give wrong scores."""
-    for listing in folder.rglob(PARTS):
-        weights = listing.with_name(WEIGHTS)
-        with storage.reading(listing, FORMAT_VERSION) as stored:
-            if digest(weights) != stored["sha256"]:
-                raise UserError(f"{weights} is damaged.")
+def verify(folder: Path, again: bool = False) -> None:
+    """Damaged weights still load, and give wrong scores. A file is read once for each change."""
+    if not (folder / PARTS).exists():  # a graph made elsewhere
+        return
+    file = (folder / WEIGHTS).resolve()
+    with storage.reading(folder / PARTS, FORMAT_VERSION) as listing:
+        expected = listing["sha256"]
+    state = f"{file} {file.stat().st_size} {file.stat().st_mtime_ns} {expected}"
+    stamp = home.root() / "verified" / sha256(state.encode(errors="replace")).hexdigest()[:32]
+    if again or not stamp.exists():
+        if digest(file) != expected:
+            raise UserError(f"{WEIGHTS} does not match its checksum")
+        with suppress(OSError):  # a home that cannot be written to only makes this slower
+            home.folder("verified")
+            stamp.touch()

@@ -9,6 +9,7 @@ from typing import Any
 from patentriage.evidence.embedder import Embedder, search_text
 from patentriage.evidence.record import Match
 from patentriage.intake.idea import Idea
+from patentriage.intake.likeness import SHORT_WORDS
 from patentriage.runtime.compute import Compute
 from patentriage.triage.centres import CENTRES, Locator, centre_of
 from patentriage.triage.model import Manifest
@@ -20,6 +21,7 @@ class Standing:
     threshold: float | None  # by which this idea is routed
     centre: str | None = None
     record: TrackRecord | None = None
+    too_short: bool = False  # for the score to mean anything
 
     @property
     def centre_name(self) -> str | None:
@@ -43,15 +45,15 @@ class Standings:
     def of(
         self, ideas: Sequence[Idea], risks: Sequence[float], evidence: Sequence[Sequence[Match]]
     ) -> list[Standing]:
+        return list(map(self._standing, ideas, risks, self._centres(ideas, evidence)))
+
+    def _standing(self, idea: Idea, risk: float, centre: str) -> Standing:
         model = self._model
-        return [
-            Standing(
-                self._threshold or model.threshold_for(centre),
-                centre or None,
-                model.track_record(risk, centre),
-            )
-            for risk, centre in zip(risks, self._centres(ideas, evidence), strict=True)
-        ]
+        # The starter scores most texts high if they are cut to ten words, whatever they say.
+        if model.name == "starter" and len(idea.abstract.split()) < SHORT_WORDS:
+            return Standing(self._threshold, centre or None, too_short=True)
+        threshold = self._threshold or model.threshold_for(centre)
+        return Standing(threshold, centre or None, model.track_record(risk, centre))
 
     def _centres(self, ideas: Sequence[Idea], evidence: Sequence[Sequence[Match]]) -> list[str]:
         """The model's own neighbours come first: its thresholds hold for no other way of voting."""

@@ -41,10 +41,7 @@ class Tally:
         return Exit.SOME_FAILED if self.failed or self.unread else Exit.DONE
 
     def __str__(self) -> str:
-        counts = [
-            *self.routes.items(),
-            ("failed", self.failed),
-            ("too long and cut short", self.cut),
-        ]
-        parts = ", ".join(f"{count:,} {what}" for what, count in counts if count)
-        return f"Scored {self.scored:,} ({parts})"
+        routes = ", ".join(f"{count:,} {route}" for route, count in self.routes.items())
+        others = {"had an error": self.failed, "too long and cut short": self.cut}
+        rest = "".join(f"; {count:,} {what}" for what, count in others.items() if count)
+        return f"Scored {self.scored:,} ({routes}){rest}"

@@ -148,3 +148,12 @@ def test_text_stays_text(cli):
 def test_cuda_that_does_not_load_is_an_error(cli, screen):
     assert "onnxruntime-gpu" in cli("screen", EXAMPLE, "--device", "cuda", status=2).stderr
     assert screen(EXAMPLE)[0]["model"]["provider"] == "CPUExecutionProvider"
+
+
+def test_the_starter_is_never_confident_of_a_few_words(cli, screen):
+    Path("line.txt").write_text("Teapot\nA teapot with a basket that lifts its own leaves.")
+    [record] = screen("line.txt", "--fail-on", "risk")
+    assert record["risk"] > record["model"]["threshold"]
+    assert (record["route"], record["threshold"]) == ("uncertain", None)
+    assert "too short to judge" in cli("screen", "line.txt").stdout
+    assert screen("line.txt", "--threshold", 0.6)[0]["route"] == "confident"

@@ -77,7 +77,11 @@ def import_(paths: tuple[Path, ...], day: str | None, device: str, output_format
 @law.command("list")
 @options.table_or_json
 def list_(output_format: str) -> None:
-    """List the imported editions."""
+    """List the imported editions.
+
+    \b
+    patentriage eqe law list
+    """
     _print_editions(library.load().editions, output_format)
 
 

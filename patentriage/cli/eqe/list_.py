@@ -9,7 +9,11 @@ from patentriage.render.eqe import papers
 @click.command("list")
 @table_or_json
 def list_(output_format: str) -> None:
-    """List the exams that are ready to run."""
+    """List the exams that are ready to run.
+
+    \b
+    patentriage eqe list --format json
+    """
     names = library.names()
     summaries = [papers.summary(library.load(name)) for name in [*names, library.SAMPLE]]
     if output_format == "json":

@@ -44,6 +44,9 @@ def export(folders: tuple[Path, ...], exams: list[str], sample: int | None, outp
     """Write a workbook of answers under codes, beside the examiners' reasoning.
 
     Give each rater a copy. Which model wrote what stays in the tool's home.
+
+    \b
+    patentriage eqe rate export --year 2012,2014 --questions 10 -o ratings.xlsx
     """
     if output.suffix.lower() != ".xlsx":
         raise UserError("The workbook's name must end in .xlsx.")
@@ -67,7 +70,11 @@ def export(folders: tuple[Path, ...], exams: list[str], sample: int | None, outp
 @click.option("--replace", is_flag=True, help="Overwrite the scores that this rater gave before.")
 @table_or_json
 def import_(files: tuple[Path, ...], rater: str | None, replace: bool, output_format: str) -> None:
-    """Read filled-in workbooks, one a rater, and sum up all scores so far."""
+    """Read filled-in workbooks, one a rater, and sum up all scores so far.
+
+    \b
+    patentriage eqe rate import anna.xlsx bruno.xlsx
+    """
     ledger = Ledger.load()
     lines = []
     for file in files:

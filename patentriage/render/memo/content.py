@@ -135,7 +135,7 @@ def _result(result: Result) -> Iterator[Part]:
     facts = wording.standing_facts(result)
     if band := result.band:
         headline = f"{wording.HEADLINES[band]}: score {result.risk:.2f}"
-        meaning = wording.meaning(result.basis, band).replace("It ", "The text ", 1)
+        meaning = wording.meaning_of(result, band).replace("It ", "The text ", 1)
         yield Banner(
             band,
             headline,
