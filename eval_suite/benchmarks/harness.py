@@ -29,7 +29,7 @@ def real_ideas(count: int) -> list[Idea]:
 
     rows = pd.read_parquet(real_data() / "patents" / "pool.parquet").sample(frac=1, random_state=0)
     rows = rows[rows["abstract"].str.split().str.len() >= 8]
-    ideas = (Idea(*map(tidy, row)) for row in rows[["id", "title", "abstract"]].to_numpy())
+    ideas = (Idea(row.id, tidy(row.title), tidy(row.abstract)) for row in rows.itertuples())
     return list(islice(cycle(ideas), count))
 
 

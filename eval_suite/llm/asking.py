@@ -61,7 +61,7 @@ class Survey:
         self.designs = designs(evidence if found[0] else "none", list(found[0]), verifier.votes)
 
         # Without a threshold every row is uncertain, so a sweep can later route any of them.
-        basis = Basis(cases.model, None, "", index and index.name, index_private=private)
+        basis = Basis(cases.model, None, "", index.name if index else None, index_private=private)
         ideas, risks = ideas_of(cases.test.iloc[self.rows]), cases.risk[self.rows].tolist()
         self._requests = [
             {

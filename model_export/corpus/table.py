@@ -13,7 +13,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from patentriage.errors import UserError
-from patentriage.evidence.record import ADVERSE, FAVOURABLE, NO_FAMILY
+from patentriage.evidence.record import ADVERSE, FAVOURABLE, NO_FAMILY, read_status
 from patentriage.intake.columns import Reading
 from patentriage.intake.formats import read_file
 from patentriage.intake.idea import Idea, why_unsearchable

@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from patentriage import home, storage
 from patentriage.llm.endpoint import Endpoint
-from patentriage.llm.messages import Outcome, Reply
+from patentriage.llm.messages import Reply
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -36,7 +36,7 @@ class Cache:
         try:
             remedy = "Delete it to buy the reply again."
             with storage.reading(self._path(key), FORMAT_VERSION, remedy) as stored:
-                return Reply(**stored | {"outcome": Outcome(stored["outcome"]), "cached": True})
+                return replace(Reply.from_stored(stored), cached=True)
         except FileNotFoundError:
             return None
 

@@ -66,6 +66,11 @@ class Reply:
     cached: bool = False  # bought earlier, and free this time
     tool_calls: list[dict[str, Any]] = field(default_factory=list)  # tool, arguments and result
 
+    @classmethod
+    def from_stored(cls, fields: dict[str, Any]) -> "Reply":
+        fields["outcome"] = Outcome(fields["outcome"])
+        return cls(**fields)
+
     @property
     def error(self) -> str | None:
         return None if self.outcome is Outcome.ANSWERED else f"{self.outcome}: {self.detail}"

@@ -68,4 +68,4 @@ class Locator:
             nearest = np.argpartition(similarity, -voters)[:, -voters:]
             weights = np.take_along_axis(similarity, nearest, axis=1)
             np.add.at(votes, (rows[:, None], centre[nearest]), weights)
-        return names[votes.argmax(axis=1)]
+        return np.asarray(names[votes.argmax(axis=1)])

@@ -93,7 +93,7 @@ class Run:
         if not (path := self._reply_path(name, sample)).exists():
             return None
         with storage.reading(path, FORMAT_VERSION, "Delete it, and run again.") as stored:
-            reply = Reply(Outcome(stored.pop("outcome")), **stored)
+            reply = Reply.from_stored(stored)
         return reply if reply.outcome in REPLIED else None
 
     def sittings(self, repeats: int | None = None) -> list[Sitting]:
