@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -49,7 +50,7 @@ class Header:
 @lru_cache(1024)
 def column_key(heading: str) -> str:
     """Makes "Filing Date", "filing-date" and "FILING_DATE" one column."""
-    return re.sub(r"[\W_]+", "_", heading.lower()).strip("_")
+    return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", heading).lower()).strip("_")
 
 
 def read_table(file: BinaryIO, name: str, header: Header | Collection[str]) -> Iterator[Row]:
@@ -112,7 +113,8 @@ def _delimited_rows(
         first, source = above + done + 2, list(islice(copy, reader.line_num - done))
         done = reader.line_num
         cells = [cell.strip() for cell in raw]
-        if not any(cells) or source[0] == header:  # joined exports repeat their header
+        # Joined exports repeat their header, and a table copied from a chat ends in a fence.
+        if not any(cells) or source[0] == header or cells == ["```"]:
             continue
         fault = None
         if any(cells[width:]):

@@ -64,6 +64,12 @@ def test_tables_as_spreadsheets_save_them(encoding, delimiter):
         assert read(name) == [BATTERY, PEDAL]
 
 
+def test_a_table_copied_from_a_chat_or_typed_in_wide_letters():
+    table = Path(write_table("t.csv", [BATTERY], ["ｔｉｔｌｅ", "abstract"]))
+    table.write_text(f"```csv\n{table.read_text('utf-8')}```\n", "utf-8")
+    assert read("t.csv") == [BATTERY]
+
+
 @given(st.text("aZ 9,é°µ“”–€\n", min_size=1), st.sampled_from(ENCODINGS))
 def test_any_western_text_decodes(text, encoding):
     text = text.replace("é", "é ")  # "é°°" in Windows-1252 happens to be valid UTF-8
