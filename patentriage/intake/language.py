@@ -9,6 +9,8 @@ _ENGLISH = re.compile(
     re.IGNORECASE,
 )
 _CHARACTERS_PER_ENGLISH_WORD = 150
+# Short technical English is taken for Latin or Nigerian Pidgin, in which no patent is filed.
+_READ_AS_ENGLISH = ("en", "la", "pcm")
 
 
 def foreign_language(text: str) -> str | None:
@@ -19,4 +21,4 @@ def foreign_language(text: str) -> str | None:
     import py3langid
 
     language: str = py3langid.classify(text.lower())[0]
-    return None if language == "en" else language
+    return None if language in _READ_AS_ENGLISH else language

@@ -70,6 +70,17 @@ def test_a_table_copied_from_a_chat_or_typed_in_wide_letters():
     assert read("t.csv") == [BATTERY]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A synthetic resin tube insert for insertion in an existing tube",
+        "An isolated mammalian DNA molecule encoding a mutant dopamine receptor",
+    ],
+)
+def test_short_technical_english_is_english(cli, text):
+    cli("screen", "-", "--evidence", "none", input=text)
+
+
 @given(st.text("aZ 9,é°µ“”–€\n", min_size=1), st.sampled_from(ENCODINGS))
 def test_any_western_text_decodes(text, encoding):
     text = text.replace("é", "é ")  # "é°°" in Windows-1252 happens to be valid UTF-8
