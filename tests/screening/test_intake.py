@@ -73,8 +73,8 @@ def test_a_table_copied_from_a_chat_or_typed_in_wide_letters():
 @pytest.mark.parametrize(
     "text",
     [
-        "A synthetic resin tube insert for insertion in an existing tube",
-        "An isolated mammalian DNA molecule encoding a mutant dopamine receptor",
+        "A mutant gamma aminobutyric acid receptor in a mammalian cell line",
+        "A minimum vacuum apparatus in a continuous serum medium system",
     ],
 )
 def test_short_technical_english_is_english(cli, text):
