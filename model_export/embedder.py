@@ -24,8 +24,8 @@ from patentriage.runtime.forms import INT8
 def main(abstracts: str, output: Path) -> None:
     """Write what the wheel holds. The abstracts show how large the activations get."""
     storage.require_vacant(output)
-    model = load(AutoModel.from_pretrained, SOURCE["repo"])
-    tokenizer = load(AutoTokenizer.from_pretrained, SOURCE["repo"])
+    model = load(AutoModel.from_pretrained, SOURCE["repo"], SOURCE["revision"])
+    tokenizer = load(AutoTokenizer.from_pretrained, SOURCE["repo"], SOURCE["revision"])
     texts = [search_text(idea.title, idea.abstract) for idea in Inputs([abstracts])]
 
     @torch.inference_mode()  # type: ignore[untyped-decorator]

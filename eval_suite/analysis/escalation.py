@@ -63,7 +63,7 @@ class Escalations:
         said = {name: is_adverse(risk[answers.rows]) for name, risk in risks.items()}
         compared = {name: self._of(decisions) for name, decisions in said.items()}
         for name, design in answers.designs.items():
-            if name == TRIAGE or not design.routed:
+            if name == TRIAGE or not design.variant.routed:
                 said[name] = self._decided(name, majority(answers.said[name]))
                 compared[name] = self._of(said[name]) | self._over_runs(name)
         verified = self._checked(majority(answers.said[TRIAGE])) == self._adverse
@@ -85,7 +85,7 @@ class Escalations:
         return np.where(said == NO_VERDICT, self._label, said == 1)
 
     def _decided(self, name: str, said: Array) -> Array:
-        if self._answers.designs[name].routed:
+        if self._answers.designs[name].variant.routed:
             return np.where(self._confident, self._label, self._checked(said))
         return np.where(said == NO_VERDICT, ~self._adverse, said == 1)  # no verdict is not right
 
@@ -109,7 +109,7 @@ class Escalations:
         """The first run of each, so that no design has the help of a vote."""
         rows = []
         for name, design in self._answers.designs.items():
-            if design.routed:
+            if design.variant.routed:
                 said = self._answers.said[name][:, 0]
                 rows.append(
                     {

@@ -27,11 +27,6 @@ class Design:
     evidence: str  # a key of EVIDENCE, or "none"
     runs: int = 1
 
-    @property
-    def routed(self) -> bool:
-        """Whether the classifier keeps its confident cases."""
-        return self.variant in (Variant.VERIFY, Variant.BLANK_SLATE)
-
 
 def designs(main: str, available: list[str], runs: int) -> dict[str, Design]:
     """The baselines are asked in every run, and the ablations once."""

@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import jinja2
-
 from eval_suite.analysis.methods import Figures
 from eval_suite.report import llm_tables, plots, published, tables
 from eval_suite.report.plots import Plot
 from eval_suite.report.tables import Table
 from eval_suite.report.terminal import beside_the_study, subject
-from patentriage.render.escape import plain
+from patentriage.render.pages import as_ascii, templates_in
 
 NO_LLM = (
     "No language model was asked, and nothing left this machine. With --llm and --escalate, a "
@@ -28,13 +26,7 @@ class Section:
 
 
 def render(report: Figures) -> str:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = templates_in(Path(__file__).parent)
     page = templates.get_template("page.html").render(
         report=report,
         subject=subject(report),
@@ -42,7 +34,7 @@ def render(report: Figures) -> str:
         sections=list(_sections(report)),
         study=published,
     )
-    return plain(page).encode("ascii", "xmlcharrefreplace").decode()
+    return as_ascii(page)
 
 
 def _sections(report: Figures) -> Iterator[Section]:

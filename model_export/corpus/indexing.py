@@ -3,17 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from model_export.corpus.table import Corpus
-from model_export.training.recipe import MINILM
 from patentriage import storage
 from patentriage.errors import UserError
-from patentriage.evidence.embedder import Embedder, search_text
+from patentriage.evidence.embedder import SOURCE, Embedder, search_text
 from patentriage.evidence.record import KEPT_COLUMNS, Record
 from patentriage.evidence.writer import Change, creating
-from patentriage.intake.inputs import CHUNK
-from patentriage.render.console import notice, progress
+from patentriage.render.console import notice
 from patentriage.runtime.compute import compute_for
 from patentriage.triage.centres import centre_of
 
@@ -32,10 +28,8 @@ def build_index(corpus: Corpus, folder: Path, private: bool, device: str) -> Non
         embedder = Embedder(compute)
         check_embedder(embedder, [search_text(r.title, r.abstract) for r in records])
         notice(f"Indexing {len(records):,} applications.")
-        with creating(folder, private) as writer, progress("Indexing", len(records)) as advance:
-            for start in range(0, len(records), CHUNK):
-                for _ in writer.add(records[start : start + CHUNK], embedder):
-                    advance()
+        with creating(folder, private) as writer:
+            writer.add_all(records, embedder, "Indexing")
     if conflicts := writer.changes[Change.CONFLICT]:
         notice(f"Left out {conflicts:,} row(s) whose id another text has.")
 
@@ -51,16 +45,16 @@ def check_embedder(embedder: Embedder, texts: list[str]) -> None:
     """Hold the ONNX form, as this machine runs it, against the original."""
     from sentence_transformers import SentenceTransformer
 
+    from model_export.release.parity import of_every_length
     from model_export.training.network import load
 
-    by_length = sorted(texts, key=len)
-    sample = [by_length[n] for n in np.linspace(0, len(texts) - 1, CHECKED_TEXTS, dtype=int)]
-    original = load(SentenceTransformer, MINILM, device="cpu")
+    sample = of_every_length(texts, CHECKED_TEXTS)
+    original = load(SentenceTransformer, SOURCE["repo"], SOURCE["revision"], device="cpu")
     expected = original.encode(sample, normalize_embeddings=True)
     cosine = (embedder.embed(sample).vectors * expected).sum(axis=1).min()
     if not cosine >= LEAST_COSINE:
         raise UserError(
-            f"The embedder disagrees with {MINILM} (cosine {cosine:.4f}), so nothing was "
+            f"The embedder disagrees with {SOURCE['repo']} (cosine {cosine:.4f}), so nothing was "
             "indexed. Mend it with: patentriage models fetch --force"
         )
     notice(f"The embedder agrees with sentence-transformers (least cosine {cosine:.5f}).")

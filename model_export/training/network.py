@@ -19,9 +19,9 @@ if not sys.stderr.isatty():
     transformers.logging.disable_progress_bar()
 
 
-def load(loader: Any, base: str, **options: Any) -> Any:
+def load(loader: Any, base: str, revision: str | None = None, **options: Any) -> Any:
     try:
-        return loader(base, revision=REVISIONS.get(base), **options)
+        return loader(base, revision=revision or REVISIONS.get(base), **options)
     except Exception as error:  # the hub, safetensors and tokenizers share no narrower class
         cause = str(error).strip().partition("\n")[0]
         raise UserError(f"Cannot load {base} as a folder or from the hub: {cause}") from error

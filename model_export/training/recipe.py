@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 BASE, LARGE = "answerdotai/ModernBERT-base", "answerdotai/ModernBERT-large"
-MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 REVISIONS = {
-    MINILM: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     BASE: "8949b909ec900327062f0ebf497f51aef5e6f0c8",
     LARGE: "45bb4654a4d5aaff24dd11d4781fa46d39bf8c13",
 }

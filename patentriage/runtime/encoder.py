@@ -73,12 +73,6 @@ class Encoder:
         mask = np.arange(lengths.max()) < lengths
         ids = np.zeros(mask.shape, np.int64)
         ids[mask] = np.concatenate(batch)
-        feed = {
-            "input_ids": ids,
-            "attention_mask": mask.astype(np.int64),
-            "token_type_ids": ids * 0,
-        }
+        feed = {"input_ids": ids, "attention_mask": mask.astype(np.int64)}
         output: Floats = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
-        if output.ndim == 3:  # a vector for each token: take their mean
-            output = (output * mask[:, :, None]).sum(axis=1) / lengths
-        return output.astype(np.float32)
+        return output

@@ -41,9 +41,9 @@ class Pipeline:
                     choices.index, choices.evidence, choices.k, compute, choices.search
                 )
         self._classifier = loading.result()
-        self._standings = Standings(folder, choices.threshold, compute)
-
         model = self._classifier.manifest
+        self._standings = Standings(folder, model, choices.threshold, compute)
+
         threshold = choices.threshold or model.threshold
         self.basis = Basis(model, threshold, self._classifier.provider, None)
         if self._retriever:

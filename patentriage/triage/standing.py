@@ -36,9 +36,11 @@ class Standing:
 
 
 class Standings:
-    def __init__(self, folder: Path, threshold: float | None, compute: Compute) -> None:
+    def __init__(
+        self, folder: Path, model: Manifest, threshold: float | None, compute: Compute
+    ) -> None:
         """A `threshold` that the user gave replaces all of the model's own."""
-        self._model, self._threshold, self._locator = Manifest.read(folder), threshold, None
+        self._model, self._threshold, self._locator = model, threshold, None
         if (tuning := self._model.tuned) and tuning.knows_centres:
             self._locator, self._embedder = Locator.read(folder / tuning.folder), Embedder(compute)
 

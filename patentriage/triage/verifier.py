@@ -27,6 +27,11 @@ class Variant(StrEnum):
     NO_CLASSIFIER = "no-classifier"  # every idea, with the evidence alone
     ZERO_SHOT = "zero-shot"  # every idea, with neither
 
+    @property
+    def routed(self) -> bool:
+        """Whether the classifier keeps its confident cases."""
+        return self in (Variant.VERIFY, Variant.BLANK_SLATE)
+
 
 @dataclass(frozen=True)
 class Verifier:
@@ -38,8 +43,7 @@ class Verifier:
 
     def requests(self, result: Result) -> list[Request]:
         """One for each vote, or none if the idea is not to be sent."""
-        routed = self.variant in (Variant.VERIFY, Variant.BLANK_SLATE)
-        if result.risk is None or (routed and result.route is not Route.UNCERTAIN):
+        if result.risk is None or (self.variant.routed and result.route is not Route.UNCERTAIN):
             return []
         form, evidence, signal = _form(result), self._evidence(result), None
         if self.variant is Variant.VERIFY:

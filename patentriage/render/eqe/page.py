@@ -15,7 +15,7 @@ from patentriage.eqe.runs.folder import Run
 from patentriage.eqe.scoring.overlap import METRICS
 from patentriage.eqe.scoring.sitting import Sitting
 from patentriage.render.eqe import leaderboard, ratings, wording
-from patentriage.render.escape import plain
+from patentriage.render.pages import as_ascii, templates_in
 
 RATES = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1"}
 
@@ -23,15 +23,7 @@ Attempts = dict[str, Sitting]  # by the entrant's label
 
 
 def render(report: Report) -> str:
-    import jinja2
-
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = templates_in(Path(__file__).with_name("templates"))
     templates.globals.update(
         w=wording,
         leaderboard=leaderboard,
@@ -45,7 +37,7 @@ def render(report: Report) -> str:
     )
     exams = _attempts(report.runs)
     page = templates.get_template("report.html").render(report=report, exams=exams)
-    return plain(page).encode("ascii", "xmlcharrefreplace").decode()  # safe on any stdout
+    return as_ascii(page)
 
 
 def _on_question(entrant: Entrant, paper: Paper, question: Question) -> float | None:

@@ -6,11 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TextIO
 
-import jinja2
-
-from patentriage.render.escape import plain
 from patentriage.render.memo import content, parts
 from patentriage.render.memo.plot import risk_plot
+from patentriage.render.pages import as_ascii, templates_in
 from patentriage.triage.result import Result
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -18,13 +16,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 def write_html(results: Iterable[Result], out: TextIO) -> None:
     done = list(results)
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = templates_in(TEMPLATES)
     templates.globals.update(content=content, parts=parts, kind=lambda part: type(part).__name__)
     script = (TEMPLATES / "filter.js").read_text("ascii")
     page = templates.get_template("memo.html" if len(done) == 1 else "portfolio.html").generate(
@@ -34,4 +26,4 @@ def write_html(results: Iterable[Result], out: TextIO) -> None:
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
     for piece in page:
-        out.write(plain(piece).encode("ascii", "xmlcharrefreplace").decode())  # for any stdout
+        out.write(as_ascii(piece))
